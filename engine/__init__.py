@@ -1,0 +1,20 @@
+"""The engine, and the Python API: `train`, `resume`, `load` and the `Model` they return.
+
+Nothing heavy is imported until it is used, so that the screen and `--help` appear at once.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from charrnn.engine.errors import CharRNNError
+
+if TYPE_CHECKING:
+    from charrnn.engine.api import Model, load, resume, train
+
+__all__ = ["CharRNNError", "Model", "load", "resume", "train"]
+
+
+def __getattr__(name: str) -> object:
+    if name in __all__:
+        return getattr(import_module("charrnn.engine.api"), name)
+    raise AttributeError(name)

@@ -1,0 +1,255 @@
+"""The Python API, which the commands also use. docs/python.md is its manual."""
+
+import logging
+import secrets
+import signal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice, tee
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from charrnn.engine import export, model_file, neurons, sampler, store
+from charrnn.engine.alphabet import END, Alphabet, name_some, normalise
+from charrnn.engine.batches import Split, stored_split
+from charrnn.engine.errors import CharRNNError
+from charrnn.engine.lists import KnownItems
+from charrnn.engine.novelty import Copy, CopyIndex
+from charrnn.engine.reading import normalised, split_lines
+from charrnn.engine.record import Record
+from charrnn.engine.results import Ranking, Score
+from charrnn.engine.settings import DEFAULT_TEMPERATURE, Clamp, Feature, Options, Sampling, Unit, require
+from charrnn.engine.slices import finish
+
+if TYPE_CHECKING:
+    from charrnn.engine.scorer import Scorer
+    from charrnn.engine.training import Training
+
+Notify = Callable[[str], None]
+_log = logging.getLogger("charrnn")
+_ITEMS_AT_ONCE = 256
+_FRUITLESS_BATCHES = 20  # in a row, before the search for items gives up
+
+
+class Model:
+    """A trained network's best weights. Sampling and predicting do not import PyTorch."""
+
+    def __init__(self, path: Path, notify: Notify = _log.warning) -> None:
+        self.path, self.notify = path, notify
+        self.record, self._weights, _ = model_file.read(path)
+        self.alphabet = Alphabet(self.record.alphabet)
+
+    @property
+    def heldout_loss(self) -> float | None:
+        return self.record.heldout_loss
+
+    def sample(self, prime: str = "", length: int = 500, **how: Any) -> str:
+        """The prime and `length` new characters. Takes `stream`'s keywords."""
+        return "".join(self.stream(prime, length, **how))
+
+    def stream(
+        self,
+        prime: str = "",
+        length: int = 500,
+        *,
+        temperature: float = DEFAULT_TEMPERATURE,
+        top_k: int | None = None,
+        top_p: float | None = None,
+        seed: int | None = None,
+        clamp: Sequence[str] = (),
+    ) -> Iterator[str]:
+        """The prime, then each new character as it is drawn."""
+        require("--length", length, 0)
+        sampling, stepper, seed = Sampling(temperature, top_k, top_p), self._stepper(clamp), _seed(seed)
+        prime = self._fit(prime)
+        yield prime
+        yield from sampler.write(stepper, prime, length, sampling, seed)
+
+    def items(
+        self,
+        count: int = 10,
+        prime: str = "",
+        *,
+        new_only: bool = False,
+        corpus: str | Path | None = None,
+        temperature: float = DEFAULT_TEMPERATURE,
+        top_k: int | None = None,
+        top_p: float | None = None,
+        seed: int | None = None,
+        clamp: Sequence[str] = (),
+    ) -> list[str]:
+        """Items from a list model that start with `prime`. With `new_only`, distinct and not in the list."""
+        if self.record.mode != "list":
+            raise CharRNNError("This model writes running text, not items. Use --length, or train with --mode list")
+        require("--count", count, 1, 10**7)
+        sampling, stepper = Sampling(temperature, top_k, top_p), self._stepper(clamp)
+        prefix, chance = self._fit(prime), np.random.default_rng(_seed(seed))
+        known = KnownItems(self._split(corpus).corpus.ids, self.alphabet) if new_only else None
+        found: dict[object, str] = {}
+        fruitless = 0
+        while len(found) < count and fruitless < (_FRUITLESS_BATCHES if temperature else 1):
+            before = len(found)
+            lanes = _ITEMS_AT_ONCE if new_only else min(count, _ITEMS_AT_ONCE)
+            for item in filter(None, sampler.write_items(stepper, prefix, lanes, sampling, chance)):
+                if known is None:
+                    found[len(found)] = item
+                elif item not in known:
+                    found.setdefault(item.casefold(), item)
+            fruitless = 0 if len(found) > before else fruitless + 1
+        if len(found) < count:
+            self.notify(f"Found only {len(found)} of {count}. A higher temperature or a shorter prime finds more.")
+        return list(found.values())[:count]
+
+    def predict(self, prime: str = "", temperature: float = 1.0) -> dict[str, float]:
+        """Every symbol's probability of coming next, likeliest first."""
+        stepper = self._stepper()
+        scores = stepper.scores(stepper.read_text(self._fit(prime)))
+        shares = sampler.probabilities(scores, Sampling(temperature))
+        return {self.record.alphabet[each]: float(shares[each]) for each in (-scores).argsort(kind="stable")}
+
+    def score(self, text: str | Iterable[str], per_line: bool = False) -> Score:
+        """The loss on a text, or on an open file, which is read a piece at a time."""
+        return sum((score for _, _, score in self.score_parts(text, per_line)), Score(0, 0.0))
+
+    def surprises(self, text: str, per_line: bool = False) -> list[tuple[str, float]]:
+        """Each scored character and its loss, in nats."""
+        parts = self.score_parts(text, per_line)
+        return [pair for part, losses, _ in parts for pair in zip(self.scored_text(part), losses, strict=True)]
+
+    def score_parts(self, text: str | Iterable[str], per_line: bool = False) -> Iterator[tuple[str, Any, Score]]:
+        """Each line, or each piece of a text read in order, with its characters' losses and its score."""
+        pieces = normalised([text] if isinstance(text, str) else text)
+        scored = self._score_lines(pieces) if per_line or self.record.mode == "list" else self._score_pieces(pieces)
+        unknown: set[str] = set()
+        for part, losses in scored:
+            skipped = len(part) + (self.record.mode == "list") - len(losses)
+            if skipped:
+                unknown.update(self.alphabet.unknown(part))
+            yield part, losses, Score(len(losses), float(losses.sum(dtype=float)), skipped)
+        if unknown:
+            self.notify(f"Not in the model's alphabet: skipped {name_some(sorted(unknown))}.")
+
+    def scored_text(self, part: str) -> str:
+        """The characters that a part's losses belong to."""
+        return self.alphabet.decode(self.alphabet.encode(part)) + (END if self.record.mode == "list" else "")
+
+    def neurons(self, text: str, like: Feature | None = None, regex: str | None = None) -> Ranking:
+        """The units that best track a feature of the text."""
+        text = normalise(text)[: neurons.MOST_READ]
+        if unknown := self.alphabet.unknown(text):
+            self.notify(f"Not in the model's alphabet: skipped {name_some(unknown)}.")
+        return finish(neurons.rank_units(self._stepper(), text, like, regex))
+
+    def copies(self, text: str, corpus: str | Path | None = None) -> list[Copy]:
+        """The stretches of `text` that are lifted from the training text."""
+        index = CopyIndex(self._split(corpus))
+        finish(index.build())
+        return index.find(normalise(text))
+
+    def export(
+        self,
+        path: str | Path,
+        *,
+        force: bool = False,
+        half: bool = False,
+        text: str | None = None,
+        temperature: float = 1.0,
+        unit: str | None = None,
+    ) -> None:
+        """By the path's ending: the best weights, the loss history, or a page showing `text`."""
+        path = Path(path).expanduser()
+        if path.suffix.lower() == ".html":
+            stepper = self._stepper()
+            shown = self._fit(text, as_prefix=False) if text else self.sample(length=300, seed=0)
+            chosen = Unit.parse(unit) if unit else None
+            content = export.page(stepper, shown, Sampling(temperature), chosen)
+        elif path.suffix.lower() == ".csv":
+            content = export.history(self.record)
+        elif path.suffix.lower() == store.SUFFIX:
+            content = export.shareable(self.record, self._weights, half)
+        else:
+            raise CharRNNError(f"Cannot tell what to write to {path}. End its name in .safetensors, .csv or .html")
+        store.write_new(path, content, force, self.path)
+
+    def _stepper(self, clamps: Sequence[str] = ()) -> sampler.Stepper:
+        parsed = [Clamp.parse(each) for each in ([clamps] if isinstance(clamps, str) else clamps)]
+        return sampler.Stepper(self.record, self._weights, self.alphabet, parsed)
+
+    def _fit(self, prime: str, as_prefix: bool = True) -> str:
+        prime, notice = self.alphabet.fit(prime, as_prefix and self.record.mode == "list")
+        if notice:
+            self.notify(notice)
+        return prime
+
+    def _split(self, corpus: str | Path | None) -> Split:
+        return stored_split(self.record, corpus)
+
+    @cached_property
+    def _scorer(self) -> "Scorer":
+        from charrnn.engine.machine import choose_device, prepare
+        from charrnn.engine.model import Network
+        from charrnn.engine.scorer import Scorer
+
+        prepare()
+        return Scorer(Network(self.record.shape, self._weights).to(choose_device("auto")), self.alphabet)
+
+    def _score_pieces(self, pieces: Iterable[str]) -> Iterator[tuple[str, Any]]:
+        texts, again = tee(pieces)
+        return zip(texts, self._scorer.in_order(map(self.alphabet.encode, again)), strict=True)
+
+    def _score_lines(self, pieces: Iterable[str]) -> Iterator[tuple[str, Any]]:
+        is_list = self.record.mode == "list"
+        lines = filter(None, map(str.strip, split_lines(pieces))) if is_list else split_lines(pieces)
+        while some := list(islice(lines, 4096)):
+            yield from zip(some, self._scorer.each_afresh([*map(self.alphabet.encode, some)], is_list), strict=True)
+
+
+def load(model: str | Path, notify: Notify = _log.warning) -> Model:
+    """A model file, a saved run or a ready-made model."""
+    return Model(store.find_model(model), notify)
+
+
+def train(
+    corpus: str | Path,
+    output: str | Path | None = None,
+    *,
+    force: bool = False,
+    parent: str | Path | None = None,
+    watch: Callable[[Record], None] | None = None,
+    notify: Notify = _log.info,
+    **options: Any,
+) -> Model:
+    """Train on a file, a folder or a catalogue name. `options` are the `train` command's flags."""
+    from charrnn.engine import jobs
+
+    return _drive(jobs.begin(corpus, Options(**options), output, force, parent), notify, watch)
+
+
+def resume(
+    model: str | Path,
+    *,
+    time: Any = None,
+    steps: int | None = None,
+    corpus: str | Path | None = None,
+    watch: Callable[[Record], None] | None = None,
+    notify: Notify = _log.info,
+) -> Model:
+    """Finish what was planned or, given a time or steps, train that much more."""
+    from charrnn.engine import jobs
+
+    return _drive(jobs.go_on(model, Options(time=time, steps=steps), corpus), notify, watch)
+
+
+def _drive(job: "Training", notify: Notify, watch: Callable[[Record], None] | None) -> Model:
+    from charrnn.engine import jobs
+
+    if stopped_by := jobs.drive(job, notify, watch):
+        signal.raise_signal(stopped_by)  # now that the run is saved, it does what it would have done
+    return Model(job.path)
+
+
+def _seed(seed: int | None) -> int:
+    require("--seed", seed, 0)
+    return secrets.randbelow(2**32) if seed is None else seed

@@ -1,0 +1,86 @@
+"""Files to hand on: a model without its private parts, the loss history, and a page for slides."""
+
+import csv
+import io
+from dataclasses import replace
+from html import escape
+from uuid import uuid4
+
+import numpy as np
+
+from charrnn.corpora.catalogue import CORPORA
+from charrnn.engine import model_file
+from charrnn.engine.display import HEAT, UNIT, glyph, heat_level, ink, unit_level, visible
+from charrnn.engine.errors import CharRNNError
+from charrnn.engine.record import Record, Source
+from charrnn.engine.sampler import Stepper, require_unit
+from charrnn.engine.settings import Sampling, Unit
+from charrnn.engine.slices import finish
+from charrnn.engine.transcript import MOST_KEPT, Transcript
+
+_ROWS = 5
+_PAGE = """<!doctype html>
+<html lang="en"><meta charset="utf-8"><title>{title}</title>
+<style>
+body {{ font: 16px/1.5 system-ui, sans-serif; margin: 2em; color: #222; background: #fff }}
+main {{ font: 18px/1.5 ui-monospace, Menlo, Consolas, monospace; white-space: pre-wrap }}
+main div {{ display: inline-flex; flex-direction: column; width: 1.4em; margin-bottom: 1em; text-align: center }}
+b {{ border-bottom: 2px solid #888 }}
+.came {{ font-weight: bold; text-decoration: underline }}
+{colours}
+</style>
+<h1>{title}</h1><p>{legend}</p>
+<main>{body}</main></html>
+"""
+
+
+def shareable(record: Record, best: model_file.Weights, half: bool) -> bytes:
+    source = record.source if record.source.path in CORPORA else replace(record.source, path="")
+    weights = {name: value.astype(np.float16 if half else np.float32) for name, value in best.items()}
+    return model_file.serialise(replace(record, id=uuid4().hex, source=source), weights)
+
+
+def history(record: Record) -> bytes:
+    rows: dict[int, dict[str, float]] = {}
+    for column, curve in (("train_loss", record.train_curve), ("heldout_loss", record.heldout_curve)):
+        for point in curve:
+            row = rows.setdefault(point.step, {"step": point.step, "seconds": round(point.seconds, 3)})
+            row[column] = round(point.loss, 5)
+    text = io.StringIO()
+    writer = csv.DictWriter(text, ["step", "seconds", "train_loss", "heldout_loss"])
+    writer.writeheader()
+    writer.writerows(rows[step] for step in sorted(rows))
+    return text.getvalue().encode()
+
+
+def page(stepper: Stepper, text: str, sampling: Sampling, unit: Unit | None) -> bytes:
+    """The heatmap of a text or, given a unit, the text coloured by it. It needs no other file and no script."""
+    if len(text) > MOST_KEPT:
+        raise CharRNNError(f"A page shows at most {MOST_KEPT:,} characters. Give a shorter text")
+    if unit:
+        require_unit(stepper.shape, unit)
+    transcript = Transcript(stepper)
+    finish(transcript.extend(text))
+    if unit:
+        title, legend = f"Unit {unit}", "Blue is −1 and red is +1, just after each character is read."
+        values = (memory.activation(unit) for memory in transcript.memories[1:])
+        cells = [_span(f"c{unit_level(v)}", f"{v:+.2f}", visible(char)) for char, v in zip(text, values, strict=True)]
+    else:
+        title = f"Next character at temperature {sampling.temperature:.2f}"
+        legend = "Under each character read, the likeliest next ones. Brighter is likelier; the one that came is underlined."
+        cells = [_column(transcript, position, sampling) for position in range(1, len(text) + 1)]
+    colours = "\n".join(f".c{n} {{ background: {c}; color: {ink(c)} }}" for n, c in enumerate(UNIT if unit else HEAT))
+    return _PAGE.format(title=escape(f"{title} · {stepper.shape}"), legend=legend, colours=colours, body="".join(cells)).encode()
+
+
+def _column(transcript: Transcript, position: int, sampling: Sampling) -> str:
+    column = transcript.column(position, sampling, _ROWS)
+    cells = (
+        _span(f"c{heat_level(guess.probability)}" + " came" * (guess == column.came), f"{guess.probability:.1%}", glyph(guess.char))
+        for guess in column.with_came(_ROWS)
+    )
+    return f"<div><b>{escape(glyph(column.read))}</b>{''.join(cells)}</div>"
+
+
+def _span(classes: str, tip: str, text: str) -> str:
+    return f'<span class="{classes}" title="{tip}">{escape(text)}</span>'

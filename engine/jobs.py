@@ -1,0 +1,52 @@
+"""Training to the end in the foreground, for the command line and the Python API."""
+
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from charrnn.engine import store, training
+from charrnn.engine.corpus import load_corpus
+from charrnn.engine.errors import Report, quiet
+from charrnn.engine.record import Record
+from charrnn.engine.settings import Options
+from charrnn.engine.signals import on_stop_signal
+from charrnn.engine.training import Training
+
+
+def begin(
+    corpus: str | Path,
+    options: Options,
+    output: str | Path | None,
+    force: bool,
+    parent: str | Path | None,
+    report: Report = quiet,
+) -> Training:
+    target = Path(output).expanduser() if output else None
+    elder = store.find_model(parent) if parent else None
+    return training.start(load_corpus(corpus, options, report), options, target, force, elder)
+
+
+def go_on(model: str | Path, options: Options, corpus: str | Path | None, report: Report = quiet) -> Training:
+    """With a time or steps in `options`, that much more; without, what was planned."""
+    job = training.reopen(store.find_model(model), corpus, report)
+    if options.time or options.steps:
+        job.run.extend(options.seconds, options.steps)
+    elif job.record.progress.finished:
+        job.run.notices.append("This run has finished. Give --time or --steps to train on.")
+    return job
+
+
+def drive(job: Training, notify: Callable[[str], None], watch: Callable[[Record], None] | None) -> int | None:
+    """Train until the run ends or a signal comes, and save. Returns the signal, if one did."""
+    signals: list[int] = []
+    with on_stop_signal(signals.append), closing(job):
+        while True:
+            for notice in job.take_notices():
+                notify(notice)
+            if signals or job.record.progress.finished:
+                break
+            steps = job.record.progress.steps
+            job.tick()
+            if watch and job.record.progress.steps > steps:
+                watch(job.record)
+    return signals[0] if signals else None

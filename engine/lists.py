@@ -1,0 +1,111 @@
+"""Lists (one item a line): telling them from prose, verse and code, and finding their distinct items."""
+
+import re
+from array import array
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+
+from charrnn.engine.alphabet import END, Alphabet, Ids
+from charrnn.engine.errors import CharRNNError, Report, quiet
+from charrnn.engine.reading import PIECE
+
+LONGEST_ITEM = 1000
+_LONGEST_USUAL_ITEM = 120
+_FEWEST_LINES = 5
+# How lines of prose, verse and code end, and what only they hold. "Jr." and "Inc." end no sentence.
+_PUNCTUATED = re.compile(r"[,;:{}\[>\\—]$|(?<![A-Z])(?<![A-Z].)(?<![A-Z]..)[.!?][\"'”’]?$|[，。；、।=\t\x1b]|\w\(")
+
+
+def looks_like_list(sample: str, from_column: bool = False) -> bool:
+    """Whether a text's lines stand alone."""
+    every_line = sample.strip("\n").split("\n")
+    lines = [line.rstrip() for line in every_line if line.strip()]
+    if len(lines) < _FEWEST_LINES:
+        return False
+    lengths = sorted(map(len, lines))
+    long = lengths[len(lengths) * 95 // 100]
+    if long > _LONGEST_USUAL_ITEM or lengths[-1] > LONGEST_ITEM:
+        return False
+    if from_column:
+        return True
+
+    def share(test: Callable[[str], object]) -> float:
+        return sum(bool(test(line)) for line in lines) / len(lines)
+
+    wrapped = long >= 30 and share(lambda line: 0.8 * long <= len(line) <= long) > 0.6
+    indented = 0.15 < share(lambda line: line[0].isspace()) < 0.98
+    if wrapped or indented or share(_PUNCTUATED.search) > 0.2:
+        return False
+    # What is left may be unpunctuated verse, which comes in stanzas and is never in order.
+    in_stanzas = 0.05 < 1 - len(lines) / len(every_line) < 0.45
+    in_order = sum(a.casefold() <= b.casefold() for a, b in pairwise(lines)) > 0.85 * len(lines)
+    return in_order or not in_stanzas or median(len(line.split()) for line in lines) <= 3
+
+
+@dataclass(frozen=True)
+class Items:
+    """Where items lie in a corpus's ids, without the space around them."""
+
+    starts: Ids
+    lengths: Ids
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def take(self, which: Ids | slice) -> "Items":
+        return Items(self.starts[which], self.lengths[which])
+
+
+def distinct_items(ids: Ids, alphabet: Alphabet, report: Report = quiet) -> Items:
+    starts, lengths, hashes = array("I"), array("H"), array("q")
+    for start, item in _items(ids, alphabet, report):
+        starts.append(start)
+        lengths.append(len(item))
+        hashes.append(hash(item))  # 8 bytes an item, where a set of strings takes 100
+    return Items(np.asarray(starts), np.asarray(lengths)).take(_first_places(np.asarray(hashes)))
+
+
+class KnownItems:
+    """Answers whether an item is already in a list, in either case."""
+
+    def __init__(self, ids: Ids, alphabet: Alphabet, report: Report = quiet) -> None:
+        hashes = (hash(item.casefold()) for _, item in _items(ids, alphabet, report))
+        self._hashes = np.fromiter(hashes, np.int64)
+        self._hashes.sort()
+
+    def __contains__(self, item: str) -> bool:
+        wanted = hash(item.strip().casefold())
+        place = self._hashes.searchsorted(wanted)
+        return bool(place < len(self._hashes) and self._hashes[place] == wanted)
+
+
+def _first_places(values: Ids) -> Ids:
+    """Where each distinct value first comes, in order. Sorts `values`; takes half of np.unique's memory."""
+    order = values.argsort(kind="stable")
+    values.sort()
+    first = np.ones(len(values), bool)
+    first[1:] = values[1:] != values[:-1]
+    keep = np.empty_like(first)
+    keep[order] = first
+    del order
+    return np.flatnonzero(keep)
+
+
+def _items(ids: Ids, alphabet: Alphabet, report: Report) -> Iterator[tuple[int, str]]:
+    position = 0
+    while position < len(ids):
+        report("Finding items", position / len(ids))
+        lines = alphabet.decode(ids[position : position + PIECE]).split(END)
+        if position + PIECE < len(ids) and len(lines) > 1:
+            lines.pop()  # cut short; the next piece starts with it
+        for line in lines:
+            item = line.strip()
+            if len(item) > LONGEST_ITEM:
+                raise CharRNNError(f"A list's items have at most {LONGEST_ITEM:,} characters. Use --mode text")
+            if item:
+                yield position + line.index(item), item
+            position += len(line) + 1

@@ -1,0 +1,143 @@
+"""Fitting the work to the machine: device, precision, allocator, measured speed and thread count."""
+
+import ctypes
+import os
+import platform
+import time
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+import psutil
+import torch
+from threadpoolctl import threadpool_limits
+
+from charrnn.engine.errors import CharRNNError
+from charrnn.engine.settings import Device, Options
+
+_MOST_THREADS = 8  # steps this small stop gaining from more
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+@dataclass(frozen=True)
+class Machine:
+    device: Literal["cpu", "cuda", "mps"]
+    precision: Literal["float32", "bfloat16"]
+    threads: int
+    flops: float  # per second, through an LSTM's forward and backward pass
+    free_memory: float | None = None  # of a GPU
+
+
+@cache
+def prepare() -> None:
+    """Process-wide settings that make small steps quick."""
+    # numpy only samples here, and its idle threads would spin on the cores that train.
+    threadpool_limits(1, "blas")
+    if platform.libc_ver()[0] == "glibc":  # or every step maps, faults in and unmaps its large tensors
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        libc.mallopt(_M_TRIM_THRESHOLD, 128 << 20)
+
+
+@cache
+def usable_threads() -> int:
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else _MOST_THREADS
+    return min(allowed, psutil.cpu_count(logical=False) or allowed, _MOST_THREADS)
+
+
+def choose_device(device: Device) -> Literal["cpu", "cuda", "mps"]:
+    if device == "auto":  # never MPS, which has returned wrong LSTM gradients in several releases
+        return "cuda" if torch.cuda.is_available() else "cpu"
+    if not has_device(device):
+        raise CharRNNError(f"This PyTorch sees no {device} device. Use --device cpu")
+    return device
+
+
+def has_device(device: str) -> bool:
+    return device == "cpu" or (torch.cuda.is_available() if device == "cuda" else torch.backends.mps.is_available())
+
+
+def mixed_precision(device: str, precision: str) -> AbstractContextManager[object]:
+    return torch.autocast(device, torch.bfloat16, enabled=precision == "bfloat16")
+
+
+def survey(options: Options) -> Machine:
+    """A run counted in steps is planned without timings, so that it can be repeated."""
+    prepare()
+    device = choose_device(options.device)
+    threads = options.threads or usable_threads()
+    precisions: list[Literal["float32", "bfloat16"]] = ["float32"]
+    if options.precision != "auto":
+        precisions = [options.precision]
+    elif _has_bfloat16(device) and not options.preset:
+        precisions.append("bfloat16")
+    free = torch.cuda.mem_get_info()[0] if device == "cuda" else None
+    if options.steps:
+        return Machine(device, precisions[-1], threads, 1e11, free)
+    # With busy neighbours one thread beats several.
+    counts = {threads} if options.threads or device != "cpu" else {1, threads}
+    flops, precision = max((_measure(device, each, count), each) for each in precisions for count in counts)
+    return Machine(device, precision, threads, flops, free)
+
+
+def _has_bfloat16(device: str) -> bool:
+    if device == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    abilities = torch.cpu.get_capabilities()
+    return device == "cpu" and bool(abilities.get("avx512_bf16") or abilities.get("amx_bf16"))
+
+
+def _measure(device: str, precision: str, threads: int) -> float:
+    torch.set_num_threads(threads)
+    hidden, lanes, window = (128, 32, 16) if device == "cpu" else (1024, 256, 64)
+    with torch.random.fork_rng(devices=[]):
+        lstm = torch.nn.LSTM(32, hidden).to(device)
+    inputs = torch.ones(window, lanes, 32, device=device, dtype=getattr(torch, precision))
+    times = []
+    for _ in range(6):
+        started = time.perf_counter()
+        with torch.enable_grad(), mixed_precision(device, precision):
+            total = lstm(inputs)[0].sum()
+            total.backward()
+        total.item()  # waits for a GPU
+        times.append(time.perf_counter() - started)
+    return 6 * 4 * hidden * (hidden + 32) * lanes * window / sorted(times)[2]
+
+
+class Governor:
+    """Finds the quickest thread count as a run goes, by now and then trying half or twice the present one.
+
+    Threads wait for each other, so one that shares its core with another program slows them all.
+    """
+
+    _TRIAL = 0.08  # seconds
+
+    def __init__(self, most: int) -> None:
+        self.threads = self._settled = self._most = most
+        self._wait = 0.3  # seconds until the next trial; it grows while trials change nothing
+        self._pace = 0.0  # seconds a step, before the last trial
+        self._upward = False
+        self._seconds, self._steps = 0.0, -1
+
+    def observe(self, seconds: float) -> None:
+        """Take one step's time, and set `threads` for the next."""
+        self._steps += 1
+        self._seconds += seconds if self._steps else 0  # the first after a change compiles kernels
+        if self._most == 1 or self._steps < 3:
+            return
+        pace = self._seconds / self._steps
+        if self.threads != self._settled:
+            if self._seconds < self._TRIAL:
+                return
+            if pace < 0.95 * self._pace:
+                self._settled, self._wait = self.threads, 0.5
+            else:
+                self.threads, self._wait = self._settled, min(4.0, 2 * self._wait)
+        elif self._seconds > self._wait or (self._seconds > 0.3 and pace > 1.5 * self._pace):
+            self._pace = pace
+            self._upward = self.threads == 1 or (self.threads < self._most and not self._upward)
+            self.threads = min(self._most, 2 * self.threads) if self._upward else (self.threads + 1) // 2
+        else:
+            return
+        self._seconds, self._steps = 0.0, -1

@@ -1,0 +1,133 @@
+"""Searching for the units that track something in a text."""
+
+import re
+from collections.abc import Callable, Generator, Iterable
+from itertools import accumulate
+
+import numpy as np
+
+from charrnn.engine.alphabet import Floats, Ids, normalise
+from charrnn.engine.errors import CharRNNError
+from charrnn.engine.results import Ranking, UnitMatch
+from charrnn.engine.sampler import Stepper
+from charrnn.engine.slices import Sliced
+from charrnn.engine.settings import Feature, StateKind, Unit
+
+MOST_READ = 100_000
+_FEWEST_READ = 200
+_LANE = 1500
+_SETTLING = 30  # characters at a lane's start that are not measured
+_SHORTLIST = 10
+# Each quotation runs to its closing mark or the end of its paragraph. ’ before a letter is an apostrophe.
+_QUOTED = re.compile(
+    "|".join(
+        rf"{opening}(?:(?!{closing}|\n\n).)*(?:(?P<close{number}>{closing})|)"
+        for number, (opening, closing) in enumerate(
+            [('"', '"'), ("„", "[“”]"), ("“", "”"), ("‘", r"’(?!\w)"), ("«", "»"), ("「", "」")]
+        )
+    ),
+    re.DOTALL,
+)
+
+
+def _spans(text: str, spans: Iterable[tuple[int, int]]) -> Floats:
+    inside = np.zeros(len(text))
+    for start, end in spans:
+        inside[start:end] = 1
+    return inside
+
+
+def _quotes(text: str) -> Floats:
+    found = _QUOTED.finditer(text)
+    return _spans(text, ((each.start(), each.end() - bool(each.lastgroup)) for each in found))
+
+
+def _brackets(text: str) -> Floats:
+    def deepen(depth: int, place: int) -> int:
+        char = text[place]
+        return 0 if text.startswith("\n\n", place) else max(0, depth + (char in "([{") - (char in ")]}"))
+
+    return np.array(list(accumulate(range(len(text)), deepen, initial=0))[1:], float)
+
+
+def _line_position(text: str) -> Floats:
+    return np.array(list(accumulate(text, lambda at, char: 0 if char == "\n" else at + 1, initial=0))[1:], float)
+
+
+def _indent(text: str) -> Floats:
+    lines = text.split("\n")
+    indents = [len(line) - len(line.lstrip(" \t")) for line in lines]
+    return np.repeat(np.array(indents, float), [len(line) + 1 for line in lines])[:-1]
+
+
+_FEATURES: dict[Feature, Callable[[str], Floats]] = {
+    "quotes": _quotes,
+    "brackets": _brackets,
+    "line-position": _line_position,
+    "indent": _indent,
+}
+
+
+def feature_values(text: str, like: Feature | None, regex: str | None) -> Floats:
+    """The feature's value just after each character is read."""
+    if (like is None) == (regex is None) or like not in (None, *_FEATURES):
+        raise CharRNNError(f"Give either --regex or --like, which takes {', '.join(_FEATURES)}")
+    if like:
+        return _FEATURES[like](text)
+    try:
+        return _spans(text, (match.span() for match in re.finditer(normalise(regex or ""), text, re.MULTILINE)))
+    except re.error as error:
+        raise CharRNNError(f"{regex!r} is not a regular expression: {error}") from error
+
+
+def rank_units(
+    stepper: Stepper, text: str, like: Feature | None, regex: str | None
+) -> Sliced[Ranking]:
+    """Choose units on one half of the text and measure them on the other. Yields between slices of work."""
+    text = text[:MOST_READ]
+    ids = stepper.alphabet.lookup(text)
+    ids, values = ids[ids >= 0], feature_values(text, like, regex)[ids >= 0]
+    if len(ids) < _FEWEST_READ:
+        raise CharRNNError(f"Searching units needs {_FEWEST_READ} characters the model knows. Give a longer text")
+    lanes = 2 * max(1, len(ids) // (2 * _LANE))
+    ids, values = (each[: len(each) // lanes * lanes].reshape(lanes, -1).T for each in (ids, values))
+    halves = [np.s_[0::2], np.s_[1::2]]  # alternate lanes, so that both halves come from all over the text
+    if any(values[_SETTLING:, half].std() == 0 for half in halves):
+        raise CharRNNError(f"This text has too little of {like or repr(regex)} to search by. Give another text")
+    units, sums = yield from _sums(stepper, ids, values)
+    choosing, measuring = (_correlation(sums[:, half].sum(axis=1), values[_SETTLING:, half]) for half in halves)
+    shortlist = sorted(np.abs(choosing).argsort()[::-1][:_SHORTLIST], key=lambda each: -abs(measuring[each]))
+    matches = (UnitMatch(units[i], abs(float(measuring[i])), 1 if measuring[i] >= 0 else -1) for i in shortlist)
+    return Ranking(like or f"/{regex}/", tuple(matches))
+
+
+def _sums(
+    stepper: Stepper, ids: Ids, values: Floats
+) -> Sliced[tuple[list[Unit], Floats]]:
+    """Every unit, and its sums of a, a² and a × value over time: (3, lanes, units)."""
+    shape = stepper.shape
+    kinds: list[StateKind] = ["hidden", "cell"] if shape.cell == "lstm" else ["hidden"]
+    units = [Unit(layer, kind, n) for kind in kinds for layer in range(shape.layers) for n in range(shape.hidden)]
+    sums = np.zeros((3, ids.shape[1], len(units)))
+    memory = fresh = stepper.start(ids.shape[1])
+    for time, (symbols, value) in enumerate(zip(ids, values, strict=True)):
+        memory = stepper.read(memory, symbols)
+        if stepper.end is not None:  # a list's items each start afresh
+            for parts, starts in zip(memory[:3], fresh[:3], strict=True):
+                for part, start in zip(parts, starts, strict=True):
+                    part[symbols == stepper.end] = start[0]
+        if time >= _SETTLING:
+            seen = np.hstack([*memory.hidden, *map(np.tanh, memory.cell if "cell" in kinds else [])]).astype(float)
+            sums[0] += seen
+            sums[1] += seen * seen
+            sums[2] += seen * value[:, None]
+        if time % 8 == 0:
+            yield
+    return units, sums
+
+
+def _correlation(sums: Floats, values: Floats) -> Floats:
+    mean, mean_square, mean_product = sums / values.size
+    spread = np.sqrt((mean_square - mean**2).clip(min=1e-10))
+    correlation: Floats = (mean_product - mean * values.mean()) / (spread * values.std())
+    return correlation.clip(-1, 1)

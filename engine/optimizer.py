@@ -1,0 +1,70 @@
+"""The two update rules: AdamW for the layers, and Adagrad for the few rows of the table that a step reads."""
+
+import torch
+from torch import Tensor
+
+
+class AdamW:
+    """PyTorch's fused kernel, called directly: torch.optim would add a second of imports to every start.
+
+    The gradients are views of one flat tensor, so that clipping and clearing them are one call each.
+    """
+
+    def __init__(self, parameters: list[Tensor], betas: tuple[float, float], clip: float) -> None:
+        self.parameters, self.betas, self.clip = parameters, betas, clip
+        self._weights = [each.detach() for each in parameters]
+        self._sizes = [each.numel() for each in parameters]
+        self._gradient = parameters[0].new_zeros(sum(self._sizes))
+        self.mean, self.square = torch.zeros_like(self._gradient), torch.zeros_like(self._gradient)
+        self.count = self._gradient.new_zeros(())
+        self._views = [self._split(flat) for flat in (self._gradient, self.mean, self.square)]
+        for parameter, gradient in zip(parameters, self._views[0], strict=True):
+            parameter.grad = gradient
+
+    def step(self, rate: float, weight_decay: float = 0.0) -> None:
+        self.count += 1
+        shrink = (self._gradient.dot(self._gradient).sqrt() / self.clip).clamp(min=1)
+        self._gradient /= shrink
+        matrices = [each for each in self._weights if each.ndim > 1]
+        torch._foreach_mul_(matrices, 1 - rate * weight_decay)
+        gradients, means, squares = self._views
+        torch._fused_adam_(
+            self._weights, gradients, means, squares, [], [self.count] * len(means),
+            lr=rate, beta1=self.betas[0], beta2=self.betas[1], weight_decay=0.0, eps=1e-8, amsgrad=False, maximize=False,
+        )  # fmt: skip
+        self._gradient.zero_()
+
+    def _split(self, flat: Tensor) -> list[Tensor]:
+        return [part.view_as(each) for part, each in zip(flat.split(self._sizes), self.parameters, strict=True)]
+
+
+class RowAdagrad:
+    """Each row's steps shrink as it is used. A dense update of the table would cost more than the whole step."""
+
+    _DAMPING = 0.2  # keeps a row seen once from jumping to fit that one sighting
+    _WELL_USED = 10.0  # a row with this sum of squared gradients keeps half of itself when rare rows are forgotten
+
+    def __init__(self, table: Tensor) -> None:
+        self.table = table.detach()
+        self.square = self.table.new_zeros(len(table))
+
+    def step(self, rows: Tensor, scales: Tensor, gradient: Tensor, rate: float) -> None:
+        """`rows` and their dropout `scales` are (positions, rows); `gradient` is (positions, embedding)."""
+        flat = rows.flatten()
+        self.square.index_add_(0, flat, (gradient.square().mean(1, keepdim=True) * scales.square()).flatten())
+        steps = self.square.take(rows).add_(self._DAMPING).rsqrt_().mul_(scales).mul_(-rate)
+        self.table.index_add_(0, flat, (steps[:, :, None] * gradient[:, None]).flatten(0, 1))
+
+    def forget_rare(self, rows: int, origin: Tensor | None) -> None:
+        """Return the little-used ones among the first `rows` to `origin`, or to zero.
+
+        On a second pass a rare n-gram's row would hold the very answer that it is asked for, and the
+        network would learn to trust such rows far more than new text deserves.
+        """
+        square, table = self.square[:rows], self.table[:rows]
+        kept = square / (square + self._WELL_USED)
+        square *= kept
+        if origin is None:
+            table *= kept[:, None]
+        else:
+            table.lerp_(origin[:rows], 1 - kept[:, None])

@@ -1,0 +1,156 @@
+"""Files and folders as people save them, read as normalised text a piece at a time."""
+
+import codecs
+import io
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import chardet
+
+from charrnn.engine import tables
+from charrnn.engine.alphabet import normalise
+from charrnn.engine.errors import CharRNNError, Report, quiet, reason
+
+MOST_BYTES = 2**30
+PIECE = 1 << 18  # characters handled at once: bounds memory, and the wait for a cancel
+_CARRIED = 64  # characters held back between pieces, since a later accent may combine with them
+
+
+class NotTextError(CharRNNError):
+    """The bytes are not text in any known encoding."""
+
+
+def decode(raw: bytes, name: object, encoding: str | None = None) -> io.TextIOWrapper:
+    """A text file over `raw`, in the given encoding or else the detected one."""
+    encoding = encoding or chardet.detect(raw, max_bytes=max(1, len(raw)), prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise NotTextError(f"{name} does not look like text. If it is, name its encoding with --encoding")
+    try:
+        return io.TextIOWrapper(io.BytesIO(raw), codecs.lookup(encoding).name)
+    except LookupError:
+        raise CharRNNError(f"{encoding!r} is not an encoding. Try utf-8, utf-16 or cp1252") from None
+
+
+def normalised(pieces: Iterable[str]) -> Iterator[str]:
+    """`normalise` over a stream, in pieces of about `PIECE` characters."""
+    held: list[str] = []
+    size = 0
+    for piece in pieces:
+        held.append(piece)
+        size += len(piece)
+        if size > PIECE:
+            text = normalise("".join(held))
+            yield text[:-_CARRIED]
+            held, size = [text[-_CARRIED:]], 0
+    yield normalise("".join(held))
+
+
+def split_lines(pieces: Iterable[str]) -> Iterator[str]:
+    rest = ""
+    for piece in pieces:
+        *lines, rest = (rest + piece).split("\n")
+        yield from lines
+    if rest:
+        yield rest
+
+
+def table_columns(path: Path, encoding: str | None = None) -> list[str]:
+    """The columns of a table, and none for any other file."""
+    if path.suffix.lower() not in tables.SUFFIXES or not path.is_file():
+        return []
+    with path.open("rb") as file:
+        head = file.read(PIECE)
+    text = decode(head, path, encoding)
+    text.reconfigure(errors="replace")  # the cut may fall inside a character
+    return tables.columns(path, (normalise(line) for line in text if line.endswith("\n") or len(head) < PIECE))
+
+
+@dataclass
+class Reader:
+    """Reads a file or folder once, noting the encodings met and the files skipped."""
+
+    path: Path
+    encoding: str | None = None
+    column: str | None = None
+    report: Report = quiet
+    encodings: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    files: list[tuple[str, int]] = field(default_factory=list)  # each file's name, and the lines before it
+
+    def __post_init__(self) -> None:
+        if not self.path.exists():
+            raise CharRNNError(f"{self.path} does not exist. Give a file, a folder or a name from `list`")
+        self._folder = self.path.is_dir()
+        self._paths = list(self._walk(self.path)) if self._folder else [self.path]
+        self.size = sum(path.stat().st_size for path in self._paths)
+        if self.size > MOST_BYTES:
+            raise CharRNNError(
+                f"{self.path} is {self.size / 2**30:.2f} GB, and the limit is 1 GB. Use a part of it"
+            )
+
+    def __iter__(self) -> Iterator[str]:
+        return normalised(self._pieces())
+
+    def _pieces(self) -> Iterator[str]:
+        done, lines, last = 0, 0, "\n"
+        for path in self._paths:
+            self.report("Reading", done / max(1, self.size))
+            try:
+                with path.open("rb") as file:  # bounded, since a pipe has no size to check beforehand
+                    raw = file.read() if path.is_file() else file.read(MOST_BYTES + 1)
+                if len(raw) > MOST_BYTES:
+                    raise CharRNNError(f"{path} is over the limit of 1 GB. Use a part of it")
+                text = decode(raw, path, self.encoding)
+                if self._folder and self.encoding:
+                    decode(raw, path)  # a named encoding must not turn pictures into text
+            except (NotTextError, OSError) as error:
+                if not self._folder:
+                    raise CharRNNError(reason(error)) from error
+                self._skip(path, "not text" if isinstance(error, NotTextError) else "unreadable")
+                continue
+            if text.encoding not in self.encodings:
+                self.encodings.append(text.encoding)
+            if not last.endswith("\n"):
+                lines, last = lines + 1, "\n"
+                yield last
+            self.files.append((self._name(path), lines))
+            for count, last in enumerate(self._file(path, text)):
+                lines += last.count("\n")
+                if not self.column or count % 4096 == 0:
+                    self.report("Reading", (done + text.buffer.tell()) / max(1, self.size, len(raw)))
+                yield last
+            done += len(raw)
+
+    def _file(self, path: Path, text: io.TextIOWrapper) -> Iterator[str]:
+        try:
+            if self.column:
+                cells = tables.cells(path, map(normalise, text), normalise(self.column))
+                yield from (f"{cell}\n" for cell in cells)
+            else:
+                yield from iter(lambda: text.read(PIECE), "")
+        except UnicodeError as error:
+            raise CharRNNError(f"{path} is not {text.encoding}. Name its encoding with --encoding") from error
+
+    def _walk(self, folder: Path) -> Iterator[Path]:
+        self.report("Listing", 0)
+        for path in sorted(folder.iterdir()):
+            if path.name.startswith("."):
+                self._skip(path, "hidden")
+            elif not os.access(path, os.R_OK):
+                self._skip(path, "unreadable")
+            elif path.is_dir() and not path.is_symlink():
+                yield from self._walk(path)
+            elif not path.is_file():
+                self._skip(path, "a link or device")
+            elif self.column and path.suffix.lower() not in tables.SUFFIXES:
+                self._skip(path, "not a table")
+            else:
+                yield path
+
+    def _name(self, path: Path) -> str:
+        return path.relative_to(self.path).as_posix() if self._folder else path.name
+
+    def _skip(self, path: Path, why: str) -> None:
+        self.skipped.append(f"{self._name(path)} ({why})")

@@ -1,0 +1,91 @@
+"""One column of a CSV, TSV or JSON Lines file."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from charrnn.engine.errors import CharRNNError
+
+JSON_LINES = {".jsonl", ".ndjson"}
+SUFFIXES = {".csv", ".tsv", *JSON_LINES}
+_DELIMITERS = ",\t;|"
+_HEAD = 30  # lines searched for the header: spreadsheets put titles above it
+
+
+def columns(path: Path, lines: Iterable[str]) -> list[str]:
+    """The names that `cells` accepts."""
+    head = list(islice(lines, _HEAD))
+    if path.suffix.lower() in JSON_LINES:
+        return list(dict.fromkeys(key for _, record in _records(path, head) for key in record))
+    rows = [[name for name in row if name] for _, _, row in _possible_headers(head)]
+    return max(rows, key=len, default=[])
+
+
+def cells(path: Path, lines: Iterator[str], column: str) -> Iterator[str]:
+    """The column's values in order, without the empty ones."""
+    head = list(islice(lines, _HEAD))
+    read = _json_cells if path.suffix.lower() in JSON_LINES else _delimited_cells
+    found = False
+    for value in read(path, head, lines, column):
+        if value := value.strip():
+            found = True
+            yield value
+    if not found:
+        names = ", ".join(columns(path, head)) or "none"
+        raise CharRNNError(f"{path} has no text in a column named {column!r}. Its columns: {names}")
+
+
+def _possible_headers(head: list[str]) -> Iterator[tuple[int, str, list[str]]]:
+    csv.field_size_limit(2**31 - 1)
+    for number, line in enumerate(head):
+        for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
+            yield number, delimiter, [name.strip() for name in next(csv.reader([line], delimiter=delimiter), [])]
+
+
+def _delimited_cells(path: Path, head: list[str], rest: Iterator[str], column: str) -> Iterator[str]:
+    wanted = column.strip().casefold()
+    for number, delimiter, header in _possible_headers(head):
+        places = [place for place, name in enumerate(header) if name == column] or [
+            place for place, name in enumerate(header) if name.casefold() == wanted
+        ]
+        if len(places) > 1:
+            raise CharRNNError(f"{path} has {len(places)} columns named {column!r}. Rename all but one")
+        if places:
+            yield from _column(path, chain(head[number + 1 :], rest), delimiter, places[0], number + 1)
+            return
+
+
+def _column(path: Path, lines: Iterator[str], delimiter: str, place: int, above: int) -> Iterator[str]:
+    # Strict, because an unclosed quote would otherwise swallow the rows after it without a word.
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    last = 0
+    try:
+        for row in rows:
+            last = rows.line_num
+            yield from row[place : place + 1]
+    except csv.Error as error:
+        raise CharRNNError(f"{path}, line {above + last + 1}: {error}. Mend its quotation marks") from error
+
+
+def _json_cells(path: Path, head: list[str], rest: Iterator[str], column: str) -> Iterator[str]:
+    for number, record in _records(path, chain(head, rest)):
+        value = record.get(column)
+        if isinstance(value, list | dict):
+            raise CharRNNError(f"{path}, line {number}: {column!r} is not text. Choose another column")
+        if value is not None:
+            yield str(value)
+
+
+def _records(path: Path, lines: Iterable[str]) -> Iterator[tuple[int, dict[str, object]]]:
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            raise CharRNNError(f"{path}, line {number}: not a JSON object. Put one object on each line")
+        yield number, record
