@@ -45,7 +45,7 @@ def brackets() -> str:
             return '"' + " ".join(chance.choices(_WORDS, k=chance.randint(1, 4))) + '"'
         if depth > 0 and roll < 0.45 + 0.11 * depth:
             return chance.choice(_WORDS)
-        opening, closing = chance.choice(["()", "[]", "{}"])
+        opening, closing = chance.choice([("(", ")"), ("[", "]"), ("{", "}")])
         return opening + " ".join(phrase(depth + 1) for _ in range(chance.randint(1, 3))) + closing
 
     return "".join(f"{phrase(0)}\n" for _ in range(_GENERATED_LINES))
@@ -53,5 +53,7 @@ def brackets() -> str:
 
 def sums() -> str:
     # Each pair comes once, so a held-out sum has to be worked out, not remembered.
-    pairs = (divmod(number, 300) for number in random.Random(0).sample(range(300 * 300), 3 * _GENERATED_LINES))
+    pairs = (
+        divmod(number, 300) for number in random.Random(0).sample(range(300 * 300), 3 * _GENERATED_LINES)
+    )
     return "".join(f"{a}+{b}={a + b}\n" for a, b in pairs)

@@ -40,5 +40,7 @@ def fetch(entry: catalogue.Download, target: Path, report: Callable[[float], Non
         pooch.retrieve(url, f"sha256:{entry.sha256}", target.name, target.parent, downloader=downloader)
     except (OSError, ValueError) as error:
         cause = "the download failed" if isinstance(error, OSError) else "the download has the wrong hash"
-        raise DownloadError(f"{target.stem}: {cause}. Fetch {url} yourself and save it as {target}") from error
+        raise DownloadError(
+            f"{target.stem}: {cause}. Fetch {url} yourself and save it as {target}"
+        ) from error
     return "\n".join(target.read_text(encoding="utf-8-sig").split("\n")[slice(*entry.lines)])

@@ -17,11 +17,13 @@ from charrnn.engine.batches import Split, stored_split
 from charrnn.engine.errors import CharRNNError
 from charrnn.engine.lists import KnownItems
 from charrnn.engine.novelty import Copy, CopyIndex
+from charrnn.engine.options import Options
 from charrnn.engine.reading import normalised, split_lines
 from charrnn.engine.record import Record
 from charrnn.engine.results import Ranking, Score
-from charrnn.engine.settings import DEFAULT_TEMPERATURE, Clamp, Feature, Options, Sampling, Unit, require
+from charrnn.engine.settings import DEFAULT_TEMPERATURE, Clamp, Feature, Sampling, Unit, require
 from charrnn.engine.slices import finish
+from charrnn.engine.transcript import Transcript, within_limit
 
 if TYPE_CHECKING:
     from charrnn.engine.scorer import Scorer
@@ -82,24 +84,30 @@ class Model:
     ) -> list[str]:
         """Items from a list model that start with `prime`. With `new_only`, distinct and not in the list."""
         if self.record.mode != "list":
-            raise CharRNNError("This model writes running text, not items. Use --length, or train with --mode list")
+            raise CharRNNError(
+                "This model writes running text, not items. Use --length, or train with --mode list"
+            )
         require("--count", count, 1, 10**7)
         sampling, stepper = Sampling(temperature, top_k, top_p), self._stepper(clamp)
         prefix, chance = self._fit(prime), np.random.default_rng(_seed(seed))
-        known = KnownItems(self._split(corpus).corpus.ids, self.alphabet) if new_only else None
+        known = KnownItems()
+        if new_only:
+            finish(known.learn(self._split(corpus).corpus.ids, self.alphabet))
         found: dict[object, str] = {}
         fruitless = 0
         while len(found) < count and fruitless < (_FRUITLESS_BATCHES if temperature else 1):
             before = len(found)
             lanes = _ITEMS_AT_ONCE if new_only else min(count, _ITEMS_AT_ONCE)
             for item in filter(None, sampler.write_items(stepper, prefix, lanes, sampling, chance)):
-                if known is None:
+                if not new_only:
                     found[len(found)] = item
                 elif item not in known:
                     found.setdefault(item.casefold(), item)
             fruitless = 0 if len(found) > before else fruitless + 1
         if len(found) < count:
-            self.notify(f"Found only {len(found)} of {count}. A higher temperature or a shorter prime finds more.")
+            self.notify(
+                f"Found only {len(found)} of {count}. A higher temperature or a shorter prime finds more."
+            )
         return list(found.values())[:count]
 
     def predict(self, prime: str = "", temperature: float = 1.0) -> dict[str, float]:
@@ -116,12 +124,20 @@ class Model:
     def surprises(self, text: str, per_line: bool = False) -> list[tuple[str, float]]:
         """Each scored character and its loss, in nats."""
         parts = self.score_parts(text, per_line)
-        return [pair for part, losses, _ in parts for pair in zip(self.scored_text(part), losses, strict=True)]
+        return [
+            pair for part, losses, _ in parts for pair in zip(self.scored_text(part), losses, strict=True)
+        ]
 
-    def score_parts(self, text: str | Iterable[str], per_line: bool = False) -> Iterator[tuple[str, Any, Score]]:
+    def score_parts(
+        self, text: str | Iterable[str], per_line: bool = False
+    ) -> Iterator[tuple[str, Any, Score]]:
         """Each line, or each piece of a text read in order, with its characters' losses and its score."""
         pieces = normalised([text] if isinstance(text, str) else text)
-        scored = self._score_lines(pieces) if per_line or self.record.mode == "list" else self._score_pieces(pieces)
+        scored = (
+            self._score_lines(pieces)
+            if per_line or self.record.mode == "list"
+            else self._score_pieces(pieces)
+        )
         unknown: set[str] = set()
         for part, losses in scored:
             skipped = len(part) + (self.record.mode == "list") - len(losses)
@@ -153,25 +169,33 @@ class Model:
         path: str | Path,
         *,
         force: bool = False,
-        half: bool = False,
         text: str | None = None,
         temperature: float = 1.0,
         unit: str | None = None,
     ) -> None:
         """By the path's ending: the best weights, the loss history, or a page showing `text`."""
         path = Path(path).expanduser()
-        if path.suffix.lower() == ".html":
-            stepper = self._stepper()
-            shown = self._fit(text, as_prefix=False) if text else self.sample(length=300, seed=0)
-            chosen = Unit.parse(unit) if unit else None
-            content = export.page(stepper, shown, Sampling(temperature), chosen)
-        elif path.suffix.lower() == ".csv":
-            content = export.history(self.record)
-        elif path.suffix.lower() == store.SUFFIX:
-            content = export.shareable(self.record, self._weights, half)
-        else:
-            raise CharRNNError(f"Cannot tell what to write to {path}. End its name in .safetensors, .csv or .html")
-        store.write_new(path, content, force, self.path)
+
+        def transcript() -> Transcript:
+            read = Transcript(self._stepper())
+            finish(
+                read.extend(
+                    within_limit(
+                        self._fit(text, as_prefix=False) if text else self.sample(length=300, seed=0)
+                    )
+                )
+            )
+            return read
+
+        chosen = Unit.parse(unit) if unit else None
+        content = export.by_ending(
+            path, self.record, self._weights, transcript, Sampling(temperature), chosen
+        )
+        if content is None:
+            raise CharRNNError(
+                f"Cannot tell what to write to {path}. End its name in .safetensors, .csv or .html"
+            )
+        store.write_new(path, content, force, self.path, self.record.source.path)
 
     def _stepper(self, clamps: Sequence[str] = ()) -> sampler.Stepper:
         parsed = [Clamp.parse(each) for each in ([clamps] if isinstance(clamps, str) else clamps)]
@@ -203,7 +227,9 @@ class Model:
         is_list = self.record.mode == "list"
         lines = filter(None, map(str.strip, split_lines(pieces))) if is_list else split_lines(pieces)
         while some := list(islice(lines, 4096)):
-            yield from zip(some, self._scorer.each_afresh([*map(self.alphabet.encode, some)], is_list), strict=True)
+            yield from zip(
+                some, self._scorer.each_afresh([*map(self.alphabet.encode, some)], is_list), strict=True
+            )
 
 
 def load(model: str | Path, notify: Notify = _log.warning) -> Model:

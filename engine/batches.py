@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 from charrnn.engine.alphabet import END, Alphabet, Floats, Ids
 from charrnn.engine.corpus import Corpus, reload_corpus
 from charrnn.engine.errors import Report, quiet
-from charrnn.engine.record import Record
-from pathlib import Path
 from charrnn.engine.lists import Items
+from charrnn.engine.record import Record
 from charrnn.engine.settings import LONGEST_NGRAM, Plan
 
 Flags = NDArray[np.bool_]
@@ -95,7 +94,9 @@ class Split:
         # Evenly spaced readers go round the text, each a window further on at every step.
         size = self.train_size
         readers = np.arange(plan.batch) * size // plan.batch + step * plan.window
-        tokens = self.train_ids[(readers + np.arange(-LONGEST_NGRAM, plan.window)[:, None]) % size].astype(np.int64)
+        tokens = self.train_ids[(readers + np.arange(-LONGEST_NGRAM, plan.window)[:, None]) % size].astype(
+            np.int64
+        )
         carried = chance.random(plan.batch) > (_RESET_SHARE if step else 1)
         tokens[:LONGEST_NGRAM, ~carried] = self.corpus.alphabet.start
         return Batch(tokens, carried=carried)
@@ -139,6 +140,11 @@ class Split:
         items = self._heldout_items.take(np.s_[:most])
         spans = zip(items.starts.tolist(), items.lengths.tolist(), strict=True)
         return "".join(decode(ids[start : start + length]) + END for start, length in spans)[:most]
+
+    def sample_text(self, most: int) -> str:
+        """What is held out or, where that is little, the corpus's end."""
+        heldout = self.heldout_text(most)
+        return heldout if len(heldout) > most // 5 else self.corpus.alphabet.decode(self.corpus.ids[-most:])
 
     def _lanes(self, spans: Items) -> Batch:
         return cut(self.corpus.ids, spans, self.corpus.alphabet, ended=self.corpus.mode == "list")

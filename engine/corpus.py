@@ -11,9 +11,10 @@ from charrnn.corpora.catalogue import CORPORA, BuiltIn
 from charrnn.engine import lists, store, tables
 from charrnn.engine.alphabet import CODE_POINTS, END, Alphabet, Ids, code_points
 from charrnn.engine.errors import CharRNNError, Report, quiet
+from charrnn.engine.options import Options
 from charrnn.engine.reading import PIECE, Reader, normalised
 from charrnn.engine.record import Source
-from charrnn.engine.settings import MOST_SYMBOLS, Mode, Options, require_memory
+from charrnn.engine.settings import MOST_SYMBOLS, Mode, require_memory
 
 _MODE_SAMPLE = 100_000
 _BYTES_WHILE_LOADING = 5
@@ -67,7 +68,9 @@ def reload_corpus(source: Source, mode: Mode, moved_to: str | Path | None, repor
     if not moved_to and where in CORPORA:
         corpus = _from_catalogue(source.path, mode, report)
     elif moved_to or Path(where).exists():
-        corpus = load_corpus(where, Options(mode=mode, encoding=source.encoding, column=source.column), report)
+        corpus = load_corpus(
+            where, Options(mode=mode, encoding=source.encoding, column=source.column), report
+        )
     else:
         raise CharRNNError(f"The corpus {where} is gone. Give its new place with --corpus")
     if corpus.source.sha256 != source.sha256:

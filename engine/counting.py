@@ -3,14 +3,14 @@
 It is only ever drawn. None of it reaches the network's predictions.
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from charrnn.engine.alphabet import Ids
 from charrnn.engine.batches import Batch, Split
-from charrnn.engine.slices import Sliced
 from charrnn.engine.settings import LONGEST_NGRAM
+from charrnn.engine.slices import Sliced
 
 _LONGEST = 6
 _MOST_COUNTED = 4_000_000
@@ -44,4 +44,6 @@ def _keys(batch: Batch) -> Iterator[Ids]:
     for back in range(1, _LONGEST + 1):
         yield context.copy()
         yield context * 1_000_003 + targets
-        context = context * 6_364_136_223_846_793_005 + batch.tokens[LONGEST_NGRAM - back : -back][batch.scored] + 1
+        context = (
+            context * 6_364_136_223_846_793_005 + batch.tokens[LONGEST_NGRAM - back : -back][batch.scored] + 1
+        )

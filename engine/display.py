@@ -60,3 +60,8 @@ def amount(count: float, unit: str = "") -> str:
             scaled = count / (size or 1)
             return f"{scaled:.{int(bool(size) and scaled < 9.95)}f}{' ' if unit else ''}{prefix}{unit}"
     return ""
+
+
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"

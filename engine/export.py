@@ -2,21 +2,19 @@
 
 import csv
 import io
+from collections.abc import Callable
 from dataclasses import replace
 from html import escape
+from pathlib import Path
 from uuid import uuid4
-
-import numpy as np
 
 from charrnn.corpora.catalogue import CORPORA
 from charrnn.engine import model_file
 from charrnn.engine.display import HEAT, UNIT, glyph, heat_level, ink, unit_level, visible
-from charrnn.engine.errors import CharRNNError
-from charrnn.engine.record import Record, Source
-from charrnn.engine.sampler import Stepper, require_unit
+from charrnn.engine.record import Record
+from charrnn.engine.sampler import require_unit
 from charrnn.engine.settings import Sampling, Unit
-from charrnn.engine.slices import finish
-from charrnn.engine.transcript import MOST_KEPT, Transcript
+from charrnn.engine.transcript import Transcript
 
 _ROWS = 5
 _PAGE = """<!doctype html>
@@ -34,10 +32,28 @@ b {{ border-bottom: 2px solid #888 }}
 """
 
 
-def shareable(record: Record, best: model_file.Weights, half: bool) -> bytes:
+def by_ending(
+    path: Path,
+    record: Record,
+    best: model_file.Weights,
+    transcript: Callable[[], Transcript],
+    sampling: Sampling,
+    unit: Unit | None,
+) -> bytes | None:
+    """The content that a file of this name should have; None for an ending that means nothing here."""
+    match path.suffix.lower():
+        case ".safetensors":
+            return shareable(record, best)
+        case ".csv":
+            return history(record)
+        case ".html":
+            return page(transcript(), sampling, unit)
+    return None
+
+
+def shareable(record: Record, best: model_file.Weights) -> bytes:
     source = record.source if record.source.path in CORPORA else replace(record.source, path="")
-    weights = {name: value.astype(np.float16 if half else np.float32) for name, value in best.items()}
-    return model_file.serialise(replace(record, id=uuid4().hex, source=source), weights)
+    return model_file.serialise(replace(record, id=uuid4().hex, source=source), best)
 
 
 def history(record: Record) -> bytes:
@@ -53,30 +69,37 @@ def history(record: Record) -> bytes:
     return text.getvalue().encode()
 
 
-def page(stepper: Stepper, text: str, sampling: Sampling, unit: Unit | None) -> bytes:
+def page(transcript: Transcript, sampling: Sampling, unit: Unit | None) -> bytes:
     """The heatmap of a text or, given a unit, the text coloured by it. It needs no other file and no script."""
-    if len(text) > MOST_KEPT:
-        raise CharRNNError(f"A page shows at most {MOST_KEPT:,} characters. Give a shorter text")
+    text, shape = transcript.text, transcript.stepper.shape
     if unit:
-        require_unit(stepper.shape, unit)
-    transcript = Transcript(stepper)
-    finish(transcript.extend(text))
-    if unit:
+        require_unit(shape, unit)
         title, legend = f"Unit {unit}", "Blue is −1 and red is +1, just after each character is read."
         values = (memory.activation(unit) for memory in transcript.memories[1:])
-        cells = [_span(f"c{unit_level(v)}", f"{v:+.2f}", visible(char)) for char, v in zip(text, values, strict=True)]
+        cells = [
+            _span(f"c{unit_level(v)}", f"{v:+.2f}", visible(char))
+            for char, v in zip(text, values, strict=True)
+        ]
     else:
         title = f"Next character at temperature {sampling.temperature:.2f}"
         legend = "Under each character read, the likeliest next ones. Brighter is likelier; the one that came is underlined."
         cells = [_column(transcript, position, sampling) for position in range(1, len(text) + 1)]
-    colours = "\n".join(f".c{n} {{ background: {c}; color: {ink(c)} }}" for n, c in enumerate(UNIT if unit else HEAT))
-    return _PAGE.format(title=escape(f"{title} · {stepper.shape}"), legend=legend, colours=colours, body="".join(cells)).encode()
+    colours = "\n".join(
+        f".c{n} {{ background: {c}; color: {ink(c)} }}" for n, c in enumerate(UNIT if unit else HEAT)
+    )
+    return _PAGE.format(
+        title=escape(f"{title} · {shape}"), legend=legend, colours=colours, body="".join(cells)
+    ).encode()
 
 
 def _column(transcript: Transcript, position: int, sampling: Sampling) -> str:
     column = transcript.column(position, sampling, _ROWS)
     cells = (
-        _span(f"c{heat_level(guess.probability)}" + " came" * (guess == column.came), f"{guess.probability:.1%}", glyph(guess.char))
+        _span(
+            f"c{heat_level(guess.probability)}" + " came" * (guess == column.came),
+            f"{guess.probability:.1%}",
+            glyph(guess.char),
+        )
         for guess in column.with_came(_ROWS)
     )
     return f"<div><b>{escape(glyph(column.read))}</b>{''.join(cells)}</div>"

@@ -7,8 +7,8 @@ from pathlib import Path
 from charrnn.engine import store, training
 from charrnn.engine.corpus import load_corpus
 from charrnn.engine.errors import Report, quiet
+from charrnn.engine.options import Options
 from charrnn.engine.record import Record
-from charrnn.engine.settings import Options
 from charrnn.engine.signals import on_stop_signal
 from charrnn.engine.training import Training
 

@@ -4,7 +4,7 @@ import re
 from array import array
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from statistics import median
 
 import numpy as np
@@ -12,12 +12,15 @@ import numpy as np
 from charrnn.engine.alphabet import END, Alphabet, Ids
 from charrnn.engine.errors import CharRNNError, Report, quiet
 from charrnn.engine.reading import PIECE
+from charrnn.engine.slices import Sliced
 
 LONGEST_ITEM = 1000
 _LONGEST_USUAL_ITEM = 120
 _FEWEST_LINES = 5
 # How lines of prose, verse and code end, and what only they hold. "Jr." and "Inc." end no sentence.
-_PUNCTUATED = re.compile(r"[,;:{}\[>\\—]$|(?<![A-Z])(?<![A-Z].)(?<![A-Z]..)[.!?][\"'”’]?$|[，。；、।=\t\x1b]|\w\(")
+_PUNCTUATED = re.compile(
+    r"[,;:{}\[>\\—]$|(?<![A-Z])(?<![A-Z].)(?<![A-Z]..)[.!?][\"'”’]?$|[，。；、।=\t\x1b]|\w\("
+)
 
 
 def looks_like_list(sample: str, from_column: bool = False) -> bool:
@@ -72,15 +75,21 @@ def distinct_items(ids: Ids, alphabet: Alphabet, report: Report = quiet) -> Item
 class KnownItems:
     """Answers whether an item is already in a list, in either case."""
 
-    def __init__(self, ids: Ids, alphabet: Alphabet, report: Report = quiet) -> None:
-        hashes = (hash(item.casefold()) for _, item in _items(ids, alphabet, report))
-        self._hashes = np.fromiter(hashes, np.int64)
-        self._hashes.sort()
+    def __init__(self) -> None:
+        self._blocks: list[Ids] = []  # sorted hashes
+
+    def learn(self, ids: Ids, alphabet: Alphabet) -> Sliced[None]:
+        hashes = (hash(item.casefold()) for _, item in _items(ids, alphabet, quiet))
+        while len(block := np.fromiter(islice(hashes, 1 << 14), np.int64)):
+            self._blocks.append(np.sort(block))
+            # Blocks of a size are merged, so that a look-up searches few.
+            while len(self._blocks) > 1 and len(self._blocks[-2]) <= min(1 << 19, len(self._blocks[-1])):
+                self._blocks[-2:] = [np.sort(np.concatenate(self._blocks[-2:]))]
+            yield
 
     def __contains__(self, item: str) -> bool:
         wanted = hash(item.strip().casefold())
-        place = self._hashes.searchsorted(wanted)
-        return bool(place < len(self._hashes) and self._hashes[place] == wanted)
+        return any(block.take(block.searchsorted(wanted), mode="clip") == wanted for block in self._blocks)
 
 
 def _first_places(values: Ids) -> Ids:
@@ -105,7 +114,9 @@ def _items(ids: Ids, alphabet: Alphabet, report: Report) -> Iterator[tuple[int, 
         for line in lines:
             item = line.strip()
             if len(item) > LONGEST_ITEM:
-                raise CharRNNError(f"A list's items have at most {LONGEST_ITEM:,} characters. Use --mode text")
+                raise CharRNNError(
+                    f"A list's items have at most {LONGEST_ITEM:,} characters. Use --mode text"
+                )
             if item:
                 yield position + line.index(item), item
             position += len(line) + 1

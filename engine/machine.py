@@ -14,7 +14,8 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from charrnn.engine.errors import CharRNNError
-from charrnn.engine.settings import Device, Options
+from charrnn.engine.options import Options
+from charrnn.engine.settings import Device
 
 _MOST_THREADS = 8  # steps this small stop gaining from more
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
@@ -55,7 +56,9 @@ def choose_device(device: Device) -> Literal["cpu", "cuda", "mps"]:
 
 
 def has_device(device: str) -> bool:
-    return device == "cpu" or (torch.cuda.is_available() if device == "cuda" else torch.backends.mps.is_available())
+    return device == "cpu" or (
+        torch.cuda.is_available() if device == "cuda" else torch.backends.mps.is_available()
+    )
 
 
 def mixed_precision(device: str, precision: str) -> AbstractContextManager[object]:
@@ -83,7 +86,7 @@ def survey(options: Options) -> Machine:
 
 def _has_bfloat16(device: str) -> bool:
     if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     abilities = torch.cpu.get_capabilities()
     return device == "cpu" and bool(abilities.get("avx512_bf16") or abilities.get("amx_bf16"))
 

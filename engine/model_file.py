@@ -22,10 +22,16 @@ _KEY = "charrnn"
 
 def serialise(record: Record, best: Weights, resume: Weights | None = None) -> bytes:
     # The standard library's JSON, since it can escape a path that is not valid Unicode.
-    text = json.dumps({"format": FORMAT, **msgspec.to_builtins(record)}, separators=(",", ":"), allow_nan=False)
+    text = json.dumps(
+        {"format": FORMAT, **msgspec.to_builtins(record)}, separators=(",", ":"), allow_nan=False
+    )
     # The table is nearly all of a model, and half precision changes its loss by under 0.0001.
     groups = {"best": best | {"table": best["table"].astype(np.float16)}, "resume": resume or {}}
-    tensors = {f"{group}.{name}": np.ascontiguousarray(value) for group in groups for name, value in groups[group].items()}
+    tensors = {
+        f"{group}.{name}": np.ascontiguousarray(value)
+        for group in groups
+        for name, value in groups[group].items()
+    }
     sums = {group: str(_checksum(text, weights)) for group, weights in groups.items()}
     return safetensors.numpy.save(tensors, {_KEY: text, **sums})
 
@@ -60,7 +66,14 @@ def _opened(path: Path) -> Iterator[Any]:
             yield file
     except OSError as error:
         raise CharRNNError(f"Cannot read {path}: {reason(error)}") from error
-    except (safetensors.SafetensorError, ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+    except (
+        safetensors.SafetensorError,
+        ValueError,
+        TypeError,
+        KeyError,
+        AttributeError,
+        RecursionError,
+    ) as error:
         raise CharRNNError(
             f"{path} is damaged, cut short or not a model ({reason(error)[:100]}). Use another copy"
         ) from error
@@ -72,7 +85,9 @@ def _record(path: Path, file: Any) -> Record:
         raise CharRNNError(f"{path} was not written by charrnn-tui. Give a file made by train or export")
     fields = json.loads(text)
     if fields["format"] > FORMAT:
-        raise CharRNNError(f"{path} has format {fields['format']}, newer than this version's {FORMAT}. Upgrade charrnn-tui")
+        raise CharRNNError(
+            f"{path} has format {fields['format']}, newer than this version's {FORMAT}. Upgrade charrnn-tui"
+        )
     try:
         return msgspec.convert(fields, Record)
     except (msgspec.ValidationError, CharRNNError) as error:
@@ -81,7 +96,9 @@ def _record(path: Path, file: Any) -> Record:
 
 def _group(file: Any, group: str) -> Weights:
     names, metadata = file.keys(), file.metadata()
-    weights = {name.partition(".")[2]: file.get_tensor(name) for name in names if name.startswith(f"{group}.")}
+    weights = {
+        name.partition(".")[2]: file.get_tensor(name) for name in names if name.startswith(f"{group}.")
+    }
     if str(_checksum(metadata[_KEY], weights)) != metadata[group]:
         raise ValueError("its checksum is wrong")
     if not all(value.dtype.kind == "f" and np.isfinite(value).all() for value in weights.values()):

@@ -1,7 +1,7 @@
 """Searching for the units that track something in a text."""
 
 import re
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Iterable
 from itertools import accumulate
 
 import numpy as np
@@ -10,8 +10,8 @@ from charrnn.engine.alphabet import Floats, Ids, normalise
 from charrnn.engine.errors import CharRNNError
 from charrnn.engine.results import Ranking, UnitMatch
 from charrnn.engine.sampler import Stepper
+from charrnn.engine.settings import Feature
 from charrnn.engine.slices import Sliced
-from charrnn.engine.settings import Feature, StateKind, Unit
 
 MOST_READ = 100_000
 _FEWEST_READ = 200
@@ -51,7 +51,9 @@ def _brackets(text: str) -> Floats:
 
 
 def _line_position(text: str) -> Floats:
-    return np.array(list(accumulate(text, lambda at, char: 0 if char == "\n" else at + 1, initial=0))[1:], float)
+    return np.array(
+        list(accumulate(text, lambda at, char: 0 if char == "\n" else at + 1, initial=0))[1:], float
+    )
 
 
 def _indent(text: str) -> Floats:
@@ -75,40 +77,44 @@ def feature_values(text: str, like: Feature | None, regex: str | None) -> Floats
     if like:
         return _FEATURES[like](text)
     try:
-        return _spans(text, (match.span() for match in re.finditer(normalise(regex or ""), text, re.MULTILINE)))
+        return _spans(
+            text, (match.span() for match in re.finditer(normalise(regex or ""), text, re.MULTILINE))
+        )
     except re.error as error:
         raise CharRNNError(f"{regex!r} is not a regular expression: {error}") from error
 
 
-def rank_units(
-    stepper: Stepper, text: str, like: Feature | None, regex: str | None
-) -> Sliced[Ranking]:
+def rank_units(stepper: Stepper, text: str, like: Feature | None, regex: str | None) -> Sliced[Ranking]:
     """Choose units on one half of the text and measure them on the other. Yields between slices of work."""
     text = text[:MOST_READ]
     ids = stepper.alphabet.lookup(text)
     ids, values = ids[ids >= 0], feature_values(text, like, regex)[ids >= 0]
     if len(ids) < _FEWEST_READ:
-        raise CharRNNError(f"Searching units needs {_FEWEST_READ} characters the model knows. Give a longer text")
+        raise CharRNNError(
+            f"Searching units needs {_FEWEST_READ} characters the model knows. Give a longer text"
+        )
     lanes = 2 * max(1, len(ids) // (2 * _LANE))
-    ids, values = (each[: len(each) // lanes * lanes].reshape(lanes, -1).T for each in (ids, values))
+    places = np.arange(len(ids) // lanes * lanes).reshape(lanes, -1).T  # (time, lanes)
+    ids, values = ids[places], values[places]
     halves = [np.s_[0::2], np.s_[1::2]]  # alternate lanes, so that both halves come from all over the text
     if any(values[_SETTLING:, half].std() == 0 for half in halves):
-        raise CharRNNError(f"This text has too little of {like or repr(regex)} to search by. Give another text")
-    units, sums = yield from _sums(stepper, ids, values)
-    choosing, measuring = (_correlation(sums[:, half].sum(axis=1), values[_SETTLING:, half]) for half in halves)
+        raise CharRNNError(
+            f"This text has too little of {like or repr(regex)} to search by. Give another text"
+        )
+    units, sums = stepper.shape.units(), (yield from _sums(stepper, ids, values))
+    choosing, measuring = (
+        _correlation(sums[:, half].sum(axis=1), values[_SETTLING:, half]) for half in halves
+    )
     shortlist = sorted(np.abs(choosing).argsort()[::-1][:_SHORTLIST], key=lambda each: -abs(measuring[each]))
-    matches = (UnitMatch(units[i], abs(float(measuring[i])), 1 if measuring[i] >= 0 else -1) for i in shortlist)
+    matches = (
+        UnitMatch(units[i], abs(float(measuring[i])), 1 if measuring[i] >= 0 else -1) for i in shortlist
+    )
     return Ranking(like or f"/{regex}/", tuple(matches))
 
 
-def _sums(
-    stepper: Stepper, ids: Ids, values: Floats
-) -> Sliced[tuple[list[Unit], Floats]]:
-    """Every unit, and its sums of a, a² and a × value over time: (3, lanes, units)."""
-    shape = stepper.shape
-    kinds: list[StateKind] = ["hidden", "cell"] if shape.cell == "lstm" else ["hidden"]
-    units = [Unit(layer, kind, n) for kind in kinds for layer in range(shape.layers) for n in range(shape.hidden)]
-    sums = np.zeros((3, ids.shape[1], len(units)))
+def _sums(stepper: Stepper, ids: Ids, values: Floats) -> Sliced[Floats]:
+    """Each unit's sums of a, a² and a × value over time: (3, lanes, units)."""
+    sums = np.zeros((3, ids.shape[1], len(stepper.shape.units())))
     memory = fresh = stepper.start(ids.shape[1])
     for time, (symbols, value) in enumerate(zip(ids, values, strict=True)):
         memory = stepper.read(memory, symbols)
@@ -117,13 +123,15 @@ def _sums(
                 for part, start in zip(parts, starts, strict=True):
                     part[symbols == stepper.end] = start[0]
         if time >= _SETTLING:
-            seen = np.hstack([*memory.hidden, *map(np.tanh, memory.cell if "cell" in kinds else [])]).astype(float)
+            seen = np.hstack(
+                [*memory.hidden, *map(np.tanh, memory.cell if stepper.shape.cell == "lstm" else [])]
+            ).astype(float)
             sums[0] += seen
             sums[1] += seen * seen
             sums[2] += seen * value[:, None]
         if time % 8 == 0:
             yield
-    return units, sums
+    return sums
 
 
 def _correlation(sums: Floats, values: Floats) -> Floats:

@@ -27,7 +27,9 @@ class Notes:
 
     def with_star_toggled(self, item: str) -> "Notes":
         if item in self.starred:  # it becomes a draft, so that a slip of the finger loses nothing
-            return replace(self, starred=tuple(each for each in self.starred if each != item)).with_draft(item)
+            return replace(self, starred=tuple(each for each in self.starred if each != item)).with_draft(
+                item
+            )
         return replace(self, starred=(*self.starred, item))
 
 

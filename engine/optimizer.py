@@ -29,20 +29,25 @@ class AdamW:
         torch._foreach_mul_(matrices, 1 - rate * weight_decay)
         gradients, means, squares = self._views
         torch._fused_adam_(
-            self._weights, gradients, means, squares, [], [self.count] * len(means),
-            lr=rate, beta1=self.betas[0], beta2=self.betas[1], weight_decay=0.0, eps=1e-8, amsgrad=False, maximize=False,
+            self._weights, gradients, means, squares, [], [self.count] * len(means), lr=rate,
+            beta1=self.betas[0], beta2=self.betas[1], weight_decay=0.0, eps=1e-8, amsgrad=False, maximize=False,
         )  # fmt: skip
         self._gradient.zero_()
 
     def _split(self, flat: Tensor) -> list[Tensor]:
-        return [part.view_as(each) for part, each in zip(flat.split(self._sizes), self.parameters, strict=True)]
+        return [
+            part.view_as(each)
+            for part, each in zip(torch.split(flat, self._sizes), self.parameters, strict=True)
+        ]
 
 
 class RowAdagrad:
     """Each row's steps shrink as it is used. A dense update of the table would cost more than the whole step."""
 
     _DAMPING = 0.2  # keeps a row seen once from jumping to fit that one sighting
-    _WELL_USED = 10.0  # a row with this sum of squared gradients keeps half of itself when rare rows are forgotten
+    _WELL_USED = (
+        15.0  # a row with this sum of squared gradients keeps half of itself when rare rows are forgotten
+    )
 
     def __init__(self, table: Tensor) -> None:
         self.table = table.detach()

@@ -10,7 +10,8 @@ from charrnn.engine.batches import Split, holdout_size
 from charrnn.engine.corpus import Corpus
 from charrnn.engine.errors import CharRNNError
 from charrnn.engine.machine import Machine
-from charrnn.engine.settings import GATES, Options, Plan, Shape, require_memory
+from charrnn.engine.options import Options
+from charrnn.engine.settings import GATES, Plan, Shape, require_memory
 
 _WIDTHS = (48, 64, 96, 128, 160, 192, 256, 320, 384, 512, 768, 1024)
 _LARGE_ALPHABET = 600
@@ -46,7 +47,9 @@ def describe(plan: Plan, options: Options) -> list[str]:
     if not plan.holdout and options.holdout != 0:
         notices.append("This corpus is too small to hold anything out, so there is no held-out loss.")
     if plan.steps and plan.seconds:
-        notices.append(f"This corpus is small, so training ends after {plan.steps:,} steps: more would only memorise it.")
+        notices.append(
+            f"This corpus is small, so training ends after {plan.steps:,} steps: more would only memorise it."
+        )
     return notices
 
 
@@ -62,8 +65,11 @@ def _choose_shape(split: Split, options: Options, machine: Machine) -> Shape:
         plain = Shape(symbols, options.cell or "lstm", options.layers or 1, hidden, embedding)
         read = min(size, _characters(plain, split, options, machine))
         # About one row for every two n-grams read, within a table of 8M weights.
-        rows = min(2 ** round(math.log2(max(1024, read * (ngrams - 1) / 8))), (1 << 23) // 2 ** (embedding - 1).bit_length())
-        return replace(plain, ngrams=ngrams, rows=rows if ngrams else 0)
+        rows = min(
+            2 ** round(math.log2(max(1024, read * (ngrams - 1) / 8))),
+            (1 << 23) // 2 ** (embedding - 1).bit_length(),
+        )
+        return replace(plain, ngrams=ngrams, rows=(options.rows or rows) if ngrams else 0)
 
     def affordable(shape: Shape) -> bool:
         characters, weights = _characters(shape, split, options, machine), _recurrent_weights(shape)
@@ -77,9 +83,11 @@ def _choose_shape(split: Split, options: Options, machine: Machine) -> Shape:
 
 
 def _inherit(shape: Shape, options: Options, symbols: int) -> Shape:
-    for name in ("cell", "layers", "hidden", "ngrams"):
+    for name in ("cell", "layers", "hidden", "ngrams", "rows"):
         if getattr(options, name) not in (None, getattr(shape, name)):
-            raise CharRNNError(f"Fine-tuning keeps the parent's shape ({shape}). Leave out --{name} and --preset")
+            raise CharRNNError(
+                f"Fine-tuning keeps the parent's shape ({shape}). Leave out --{name} and --preset"
+            )
     return replace(shape, symbols=symbols)
 
 
@@ -93,7 +101,7 @@ def _schedule(shape: Shape, split: Split, options: Options, machine: Machine, fi
     steps = options.steps or (enough if capped else None)
     characters = min(characters, steps * per_step) if steps else characters
     # The more often the text is read, the more the network must be kept from learning it by heart.
-    repetition = min(1.0, max(0.0, (characters / split.train_size - 2) / 18)) if split.holdout else 0.0
+    repetition = min(1.0, max(0.0, (characters / split.train_size - 2) / 18)) ** 0.7 if split.holdout else 0.0
     dropout = 0.3 * repetition if options.dropout is None else options.dropout
     return Plan(
         seconds=options.seconds,
@@ -102,7 +110,10 @@ def _schedule(shape: Shape, split: Split, options: Options, machine: Machine, fi
         holdout=split.holdout,
         batch=batch,
         window=window,
-        rate=options.rate or _RATES[shape.cell] * (0.3 if fine_tuning else 1 if shape.ngrams else 2) * min(1, 256 / shape.hidden),
+        rate=options.rate
+        or _RATES[shape.cell]
+        * (0.3 if fine_tuning else 1 if shape.ngrams else 2)
+        * min(1, 256 / shape.hidden),
         check_size=round(min(32_000, max(4000, characters / 250))),
         classic=classic,
         fine_tuning=fine_tuning,
@@ -111,7 +122,9 @@ def _schedule(shape: Shape, split: Split, options: Options, machine: Machine, fi
         input_dropout=0.0 if classic else round(dropout / 3, 3),
         table_rate=0.5 if shape.symbols > _LARGE_ALPHABET else 0.3,
         table_dropout=0.03 if shape.ngrams else 0.0,
-        candidates=_CANDIDATES if shape.symbols > _LARGE_ALPHABET and machine.device == "cpu" and not classic else 0,
+        candidates=_CANDIDATES
+        if shape.symbols > _LARGE_ALPHABET and machine.device == "cpu" and not classic
+        else 0,
         device=machine.device,
         precision=machine.precision,
         threads=machine.threads if options.steps else options.threads,
@@ -122,19 +135,29 @@ def _step_size(split: Split, options: Options, machine: Machine, characters: flo
     """Many small steps beat few large ones, until there are some thousands of them."""
     window = options.window or min(32 if machine.device == "cpu" else 64, max(8, split.train_size))
     most = 64 if machine.device == "cpu" else 512
-    lanes = min(most, max(16, 2 ** round(math.log2(max(1, math.sqrt(characters) / 40)))), max(2, split.train_size // 500))
+    lanes = min(
+        most,
+        max(16, 2 ** round(math.log2(max(1, math.sqrt(characters) / 26)))),
+        max(2, split.train_size // 500),
+    )
     if split.train_items:  # as many characters a step as a text has
-        lanes = min(256, len(split.train_items), max(8, round(lanes * window / split.step_size(1, window) / 1.5)))
+        lanes = min(
+            256, len(split.train_items), max(8, round(lanes * window / split.step_size(1, window) / 1.5))
+        )
     return options.batch or lanes, window
 
 
 def _characters(shape: Shape, split: Split, options: Options, machine: Machine) -> float:
     """About how many characters a run will read."""
     if options.seconds is None:
-        return (options.steps or 1) * split.step_size(*_step_size(split, options, machine, 1500 * (options.steps or 1)))
+        return (options.steps or 1) * split.step_size(
+            *_step_size(split, options, machine, 1500 * (options.steps or 1))
+        )
     on_cpu = machine.device == "cpu"
     scored = min(shape.symbols, 2 * _CANDIDATES + 100) if on_cpu else shape.symbols
-    operations = 6 * (_recurrent_weights(shape) * (_UNFUSED_COST[shape.cell] if on_cpu else 1) + scored * shape.features)
+    operations = 6 * (
+        _recurrent_weights(shape) * (_UNFUSED_COST[shape.cell] if on_cpu else 1) + scored * shape.features
+    )
     overhead = 3.5e-6 if on_cpu else 2e-7  # seconds a character, in look-ups and Python
     padding = 1.5 if split.train_items else 1
     return options.seconds / (operations / machine.flops + overhead) / padding

@@ -3,11 +3,15 @@
 import codecs
 import io
 import os
+import re
+import shutil
+import sys
+import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-
-import chardet
+from typing import BinaryIO
 
 from charrnn.engine import tables
 from charrnn.engine.alphabet import normalise
@@ -15,6 +19,7 @@ from charrnn.engine.errors import CharRNNError, Report, quiet, reason
 
 MOST_BYTES = 2**30
 PIECE = 1 << 18  # characters handled at once: bounds memory, and the wait for a cancel
+_EVIDENCE = 1 << 22
 _CARRIED = 64  # characters held back between pieces, since a later accent may combine with them
 
 
@@ -22,13 +27,22 @@ class NotTextError(CharRNNError):
     """The bytes are not text in any known encoding."""
 
 
-def decode(raw: bytes, name: object, encoding: str | None = None) -> io.TextIOWrapper:
-    """A text file over `raw`, in the given encoding or else the detected one."""
-    encoding = encoding or chardet.detect(raw, max_bytes=max(1, len(raw)), prefer_superset=True)["encoding"]
-    if encoding is None:
+def detect(raw: bytes, name: object) -> str:
+    import chardet
+
+    # Coloured logs are text, but chardet takes their many escapes for binary. ISO-2022's own are left in.
+    evidence = re.sub(rb"\x1b(?![$(])", b" ", raw)
+    found = chardet.detect(evidence, max_bytes=max(1, len(raw)), encoding_era=chardet.EncodingEra.MODERN_WEB)[
+        "encoding"
+    ]
+    if found is None:
         raise NotTextError(f"{name} does not look like text. If it is, name its encoding with --encoding")
+    return "utf-8" if found == "ascii" else found
+
+
+def as_text(file: BinaryIO, encoding: str) -> io.TextIOWrapper:
     try:
-        return io.TextIOWrapper(io.BytesIO(raw), codecs.lookup(encoding).name)
+        return io.TextIOWrapper(file, codecs.lookup(encoding).name)
     except LookupError:
         raise CharRNNError(f"{encoding!r} is not an encoding. Try utf-8, utf-16 or cp1252") from None
 
@@ -40,11 +54,33 @@ def normalised(pieces: Iterable[str]) -> Iterator[str]:
     for piece in pieces:
         held.append(piece)
         size += len(piece)
-        if size > PIECE:
+        if size >= PIECE:
             text = normalise("".join(held))
             yield text[:-_CARRIED]
             held, size = [text[-_CARRIED:]], 0
     yield normalise("".join(held))
+
+
+def read_in_pieces(path: Path | None, encoding: str | None) -> Iterator[str]:
+    """A file of any size, or standard input, in little memory. Only its start decides its encoding."""
+    with path.open("rb") if path else sys.stdin.buffer as source, tempfile.TemporaryFile() as copy:
+        file: BinaryIO = source if path and source.seekable() else copy
+        if file is copy:
+            shutil.copyfileobj(source, copy)
+            copy.seek(0)
+        encoding = encoding or detect(file.read(_EVIDENCE), path or "The input")
+        file.seek(0)
+        text = as_text(file, encoding)
+        with _decoding(text, path or "The input"):
+            yield from normalised(iter(lambda: text.read(PIECE), ""))
+
+
+@contextmanager
+def _decoding(text: io.TextIOWrapper, name: object) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeError as error:
+        raise CharRNNError(f"{name} is not {text.encoding}. Name its encoding with --encoding") from error
 
 
 def split_lines(pieces: Iterable[str]) -> Iterator[str]:
@@ -62,9 +98,11 @@ def table_columns(path: Path, encoding: str | None = None) -> list[str]:
         return []
     with path.open("rb") as file:
         head = file.read(PIECE)
-    text = decode(head, path, encoding)
+    text = as_text(io.BytesIO(head), encoding or detect(head, path))
     text.reconfigure(errors="replace")  # the cut may fall inside a character
-    return tables.columns(path, (normalise(line) for line in text if line.endswith("\n") or len(head) < PIECE))
+    return tables.columns(
+        path, (normalise(line) for line in text if line.endswith("\n") or len(head) < PIECE)
+    )
 
 
 @dataclass
@@ -102,9 +140,10 @@ class Reader:
                     raw = file.read() if path.is_file() else file.read(MOST_BYTES + 1)
                 if len(raw) > MOST_BYTES:
                     raise CharRNNError(f"{path} is over the limit of 1 GB. Use a part of it")
-                text = decode(raw, path, self.encoding)
+                buffer = io.BytesIO(raw)
+                text = as_text(buffer, self.encoding or detect(raw, path))
                 if self._folder and self.encoding:
-                    decode(raw, path)  # a named encoding must not turn pictures into text
+                    detect(raw, path)  # a named encoding must not turn pictures into text
             except (NotTextError, OSError) as error:
                 if not self._folder:
                     raise CharRNNError(reason(error)) from error
@@ -119,19 +158,17 @@ class Reader:
             for count, last in enumerate(self._file(path, text)):
                 lines += last.count("\n")
                 if not self.column or count % 4096 == 0:
-                    self.report("Reading", (done + text.buffer.tell()) / max(1, self.size, len(raw)))
+                    self.report("Reading", (done + buffer.tell()) / max(1, self.size, len(raw)))
                 yield last
             done += len(raw)
 
     def _file(self, path: Path, text: io.TextIOWrapper) -> Iterator[str]:
-        try:
+        with _decoding(text, path):
             if self.column:
                 cells = tables.cells(path, map(normalise, text), normalise(self.column))
                 yield from (f"{cell}\n" for cell in cells)
             else:
                 yield from iter(lambda: text.read(PIECE), "")
-        except UnicodeError as error:
-            raise CharRNNError(f"{path} is not {text.encoding}. Name its encoding with --encoding") from error
 
     def _walk(self, folder: Path) -> Iterator[Path]:
         self.report("Listing", 0)

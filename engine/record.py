@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from uuid import uuid4
 
-from charrnn.engine.settings import Mode, Plan, Shape, clock
+from charrnn.engine.display import clock
+from charrnn.engine.settings import Mode, Plan, Shape
 
 FORMAT = 1
 _OVERFIT_MARGIN = 0.015  # nats; smaller rises are noise from the size of the check
@@ -84,6 +85,13 @@ class Record:
         by_time = (progress.seconds - progress.leg_seconds) / plan.seconds if plan.seconds else 0
         by_steps = (progress.steps - progress.leg_step) / plan.steps if plan.steps else 0
         return min(1.0, max(by_time, by_steps))
+
+    @property
+    def seconds_left(self) -> float | None:
+        spent = self.progress.seconds - self.progress.leg_seconds
+        if self.fraction > 0.02:
+            return spent * (1 / self.fraction - 1)
+        return self.plan.seconds and self.plan.seconds - spent
 
     @property
     def verdict(self) -> str:

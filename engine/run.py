@@ -2,23 +2,21 @@
 
 import math
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from charrnn.engine import machine, sampler
-from charrnn.engine.alphabet import END
 from charrnn.engine.batches import Split
 from charrnn.engine.errors import CharRNNError
 from charrnn.engine.model import Network
 from charrnn.engine.model_file import Weights
 from charrnn.engine.record import Moment, Point, Record
 from charrnn.engine.scorer import Scorer
-from charrnn.engine.slices import Sliced
 from charrnn.engine.settings import Sampling
+from charrnn.engine.slices import Sliced
 from charrnn.engine.trainer import Trainer
 
 CHECKS = 20  # in each leg, after the one at its start
@@ -139,7 +137,9 @@ class Run:
         if not all(loss < 3 * math.log(record.shape.symbols) + 5 for loss in losses):  # nan fails this too
             self._roll_back()
             return False
-        for loss in losses:  # the mean spans the last fifth of the run, so it rides over easy and hard passages
+        for (
+            loss
+        ) in losses:  # the mean spans the last fifth of the run, so it rides over easy and hard passages
             mean = progress.train_loss or loss
             progress.train_loss = mean + (loss - mean) * min(1, 6 / progress.steps)
         due = 1 + math.floor(_POINTS * math.sqrt(record.fraction))
@@ -154,7 +154,10 @@ class Run:
     def _mind_passes(self) -> None:
         """Forget rare rows after every pass, timed so that the run ends with just one whole pass in the table."""
         record, progress, plan = self.record, self.record.progress, self.record.plan
-        steps, a_pass = progress.steps - progress.leg_step, self.split.train_size / self.split.step_size(plan.batch, plan.window)
+        steps, a_pass = (
+            progress.steps - progress.leg_step,
+            self.split.train_size / self.split.step_size(plan.batch, plan.window),
+        )
         since, left = self._passes_since_forgetting(), steps * (1 / record.fraction - 1) / a_pass  # in passes
         if since >= 1 if left > 1 else left > 0.75 and since + left > 1.1:
             self.trainer.forget_rare_rows()
@@ -186,7 +189,9 @@ class Run:
             loss = yield from self._scorer.mean_loss(self.split.heldout(record.plan.check_size))
             if not math.isfinite(loss):
                 return self._roll_back()
-        point = Point(progress.steps, progress.seconds, loss if loss is not None else progress.train_loss or 0.0)
+        point = Point(
+            progress.steps, progress.seconds, loss if loss is not None else progress.train_loss or 0.0
+        )
         better = loss is None or progress.best is None or loss <= progress.best.loss
         kept_loss = loss if better else record.heldout_loss
         if last and loss is not None:
@@ -209,9 +214,7 @@ class Run:
 
     def _moment(self, weights: Weights) -> str:
         stepper = sampler.Stepper(self.record, weights, self.split.corpus.alphabet)
-        if self.record.mode == "list":
-            return END.join(sampler.write_items(stepper, "", 12, Sampling(), np.random.default_rng(0), longest=40))
-        return "".join(sampler.write(stepper, "", _MOMENT_LENGTH, Sampling(), seed=0))
+        return "".join(sampler.specimen(stepper, "", _MOMENT_LENGTH, Sampling(), seed=0))
 
     def _roll_back(self) -> None:
         record, progress, plan = self.record, self.record.progress, self.record.plan
@@ -225,5 +228,5 @@ class Run:
         rate = min(plan.rate / 3, _SAFE_RATE)
         self.trainer.plan = record.plan = replace(plan, rate=rate, table_rate=plan.table_rate / 2)
         self.notices.append(
-            f"The loss blew up at step {progress.steps}. Rolled back to the best weights, and lowered the rate to {rate:.2g}."
+            f"The loss blew up at step {progress.steps}. Rolled back, and lowered the rate to {rate:.2g}."
         )

@@ -37,7 +37,9 @@ class Memory(NamedTuple):
 
 
 class Stepper:
-    def __init__(self, record: Record, weights: Weights, alphabet: Alphabet, clamps: Sequence[Clamp] = ()) -> None:
+    def __init__(
+        self, record: Record, weights: Weights, alphabet: Alphabet, clamps: Sequence[Clamp] = ()
+    ) -> None:
         self.shape = shape = record.shape
         self.weights, self.alphabet, self.clamps = weights, alphabet, clamps
         self.end = alphabet.index[END] if record.mode == "list" else None  # after which a list starts afresh
@@ -61,7 +63,9 @@ class Stepper:
     def start(self, lanes: int | None = None) -> Memory:
         """The memory before any text."""
         shape, start = self.shape, self.alphabet.start
-        zeros: list[Floats] = [np.zeros((lanes, shape.hidden) if lanes else shape.hidden, np.float32)] * shape.layers
+        zeros: list[Floats] = [
+            np.zeros((lanes, shape.hidden) if lanes else shape.hidden, np.float32)
+        ] * shape.layers
         hashes = [self._codes[start]]
         while len(hashes) < shape.ngrams:
             hashes.append(extend(hashes[-1], self._codes[start]))
@@ -73,7 +77,7 @@ class Stepper:
             return self.start()
         code = self._codes[symbol] if isinstance(symbol, int) else self.alphabet.codes[symbol]
         longer = [extend(hashed, code) for hashed in memory.hashes[:-1]]
-        rows = [shape.rows + symbol, *[hashed % shape.rows for hashed in longer]]
+        rows: list[Any] = [shape.rows + symbol, *[hashed % shape.rows for hashed in longer]]
         x = embedded = np.add.reduce(self.weights["table"].take(rows, axis=0))
         hidden, cell = [], []
         for layer in range(shape.layers):
@@ -99,7 +103,12 @@ class Stepper:
         if self.shape.cell == "lstm":
             weight, bias = self._layers[layer]
             gates = np.tanh(np.concatenate((x, h), axis=-1).dot(weight) + bias) * self._half + self._shift
-            admit, keep, news, show = gates[..., :n], gates[..., n : 2 * n], gates[..., 2 * n : -n], gates[..., -n:]
+            admit, keep, news, show = (
+                gates[..., :n],
+                gates[..., n : 2 * n],
+                gates[..., 2 * n : -n],
+                gates[..., -n:],
+            )
             c = self._clamped(keep * c + admit * news, layer, "cell")
             return show * np.tanh(c), c
         w_in, w_back, b_in, b_back = self._layers[layer]
@@ -122,7 +131,9 @@ def require_unit(shape: Shape, unit: Unit) -> None:
     if unit.state == "cell" and shape.cell != "lstm":
         raise CharRNNError(f"Only an LSTM has a cell state. Use {unit.layer}:hidden:{unit.unit}")
     if not (0 <= unit.layer < shape.layers and 0 <= unit.unit < shape.hidden):
-        raise CharRNNError(f"No unit {unit}: layers go from 0 to {shape.layers - 1}, units to {shape.hidden - 1}")
+        raise CharRNNError(
+            f"No unit {unit}: layers go from 0 to {shape.layers - 1}, units to {shape.hidden - 1}"
+        )
 
 
 def probabilities(scores: Floats, sampling: Sampling) -> Floats:
@@ -148,7 +159,7 @@ def surprise(scores: Floats, symbol: int) -> float:
 def _odds(scores: Floats, sampling: Sampling) -> Floats:
     """Softmax, short of dividing by the total."""
     if sampling.temperature < 1e-30:
-        return (np.arange(scores.shape[-1]) == scores.argmax(axis=-1)[..., None]).astype(float)
+        return np.asarray(np.arange(scores.shape[-1]) == scores.argmax(axis=-1)[..., None], float)
     top = np.maximum.reduce(scores, axis=-1, keepdims=True)
     odds: Floats = np.exp((scores - top).astype(float) / sampling.temperature)
     if sampling.top_k is not None or sampling.top_p is not None:
@@ -182,7 +193,12 @@ def write(stepper: Stepper, prime: str, length: int, sampling: Sampling, seed: i
 
 
 def write_items(
-    stepper: Stepper, prefix: str, count: int, sampling: Sampling, chance: np.random.Generator, longest: int = LONGEST_ITEM
+    stepper: Stepper,
+    prefix: str,
+    count: int,
+    sampling: Sampling,
+    chance: np.random.Generator,
+    longest: int = LONGEST_ITEM,
 ) -> list[str]:
     """`count` items of a list, written side by side, each from a fresh state."""
     end = stepper.alphabet.index[END]
@@ -196,4 +212,17 @@ def write_items(
         going = going[more]
         hidden, cell, hashes = ([part[more] for part in parts] for parts in memory[:3])
         memory = stepper.read(Memory(hidden, cell, hashes, memory.embedded), symbols[more])
-    return [(prefix + stepper.alphabet.decode(row).partition(END)[0]).strip() for row in written[:, : position + 1]]
+    return [
+        (prefix + stepper.alphabet.decode(row).partition(END)[0]).strip()
+        for row in written[:, : position + 1]
+    ]
+
+
+def specimen(stepper: Stepper, prime: str, length: int, sampling: Sampling, seed: int) -> Iterator[str]:
+    """About `length` characters to show what a model writes, be it text or items."""
+    if stepper.end is None:
+        yield prime
+        yield from write(stepper, prime, length, sampling, seed)
+    else:
+        items = write_items(stepper, prime, length // 20, sampling, np.random.default_rng(seed), longest=60)
+        yield END.join(items)

@@ -1,6 +1,6 @@
 """How surprised a network is by a text. Every character is scored from what came before it."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import torch
@@ -74,7 +74,9 @@ class Scorer:
             return losses[:, 0], last
 
         def handed_on(ends: State) -> State:
-            return tuple(torch.cat([start, end[:, :-1]], dim=1) for start, end in zip(first, ends, strict=True))
+            return tuple(
+                torch.cat([start, end[:, :-1]], dim=1) for start, end in zip(first, ends, strict=True)
+            )
 
         starts = handed_on(finish(self._read(tokens[-LONGEST_NGRAM - _WARM_UP :]))[1])
         losses, ends = finish(self._read(tokens, starts))
@@ -84,7 +86,9 @@ class Scorer:
             wrong = (gaps.amax(dim=(0, 1, 3)) > _SAME_STATE).nonzero()[:, 0].tolist()
             if not wrong:
                 return losses.T.ravel(), tuple(end[:, -1:].contiguous() for end in ends)
-            losses[:, wrong], mended = finish(self._read(tokens[:, wrong], tuple(part[:, wrong] for part in starts)))
+            losses[:, wrong], mended = finish(
+                self._read(tokens[:, wrong], tuple(part[:, wrong] for part in starts))
+            )
             for end, part in zip(ends, mended, strict=True):
                 end[:, wrong] = part
 

@@ -1,9 +1,9 @@
-"""What the user asks for (`Options`) and what the planner makes of it (`Shape` and `Plan`)."""
+"""The settings of a network (`Shape`), of its training (`Plan`) and of its writing (`Sampling`, `Clamp`)."""
 
 import math
 import re
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
 from charrnn.engine.errors import CharRNNError
 
@@ -14,8 +14,8 @@ Precision = Literal["auto", "float32", "bfloat16"]
 StateKind = Literal["hidden", "cell"]
 Feature = Literal["quotes", "brackets", "line-position", "indent"]
 
-DEFAULT_SECONDS = 60.0
 DEFAULT_TEMPERATURE = 0.8
+DEFAULT_SPEED = 60  # characters a second
 LONGEST_NGRAM = 8
 MOST_SYMBOLS = 2**16 - 1
 MOST_LAYERS = 64
@@ -37,115 +37,6 @@ def require_memory(needed: float, what: str, remedy: str, free: float | None = N
         raise CharRNNError(
             f"{what} needs about {needed / 2**30:,.1f} GB of memory, and {free / 2**30:,.1f} GB is free. {remedy}"
         )
-
-
-def parse_time(time: str | float) -> float:
-    """Seconds, from a number or from text such as 90, 30s, 5m or 1h30m."""
-    if isinstance(time, str):
-        number = r"(\d+\.?\d*|\.\d+)"
-        parts = re.fullmatch(rf"(?:{number}h)?(?:{number}m(?:in)?)?(?:{number}s?)?", time.replace(" ", "").lower())
-        seconds = sum(float(n or 0) * unit for n, unit in zip(parts.groups(), (3600, 60, 1), strict=True)) if parts else 0
-    else:
-        seconds = time
-    if not 0 < seconds < math.inf:
-        raise CharRNNError(f"{time!r} is not a length of time. Write it like 30s, 5m or 1h30m")
-    return seconds
-
-
-def clock(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    """How to train. The planner chooses whatever is left out.
-
-    Parameters
-    ----------
-    time: str | None
-        How long to train, such as 30s, 5m or 1h. Default: 60s.
-    steps: int | None
-        Train for this many steps instead, repeatably.
-    seed: int
-        Fixes the starting weights, dropout and a list's split.
-    holdout: float | None
-        The fraction never trained on. Default: 0.1, up to 100,000 characters.
-    mode: Mode | None
-        Running text, or one item a line. Default: detected.
-    encoding: str | None
-        The file's encoding. Default: detected.
-    column: str | None
-        The column to read from a CSV, TSV or JSON Lines file.
-    preset: Literal["classic"] | None
-        classic is char-rnn's 2x128 LSTM with its settings.
-    cell: Cell | None
-        The kind of recurrent layer. Default: lstm.
-    layers: int | None
-        How many recurrent layers.
-    hidden: int | None
-        Units in each layer.
-    batch: int | None
-        Streams, or items, in each step.
-    window: int | None
-        Characters that gradients flow back through.
-    rate: float | None
-        The peak learning rate.
-    dropout: float | None
-        The share of units silenced at each step.
-    ngrams: int | None
-        The longest hashed input, up to 8. 0 leaves the pure one-hot network.
-    device: Device
-        auto takes CUDA when present, and never MPS.
-    threads: int | None
-        CPU threads. Default: whatever proves fastest during the run.
-    precision: Precision
-        auto takes bfloat16 where the hardware has it.
-    """
-
-    time: str | None = None
-    steps: int | None = None
-    seed: int = 0
-    holdout: float | None = None
-    mode: Mode | None = None
-    encoding: str | None = None
-    column: str | None = None
-    preset: Literal["classic"] | None = None
-    cell: Cell | None = None
-    layers: int | None = None
-    hidden: int | None = None
-    batch: int | None = None
-    window: int | None = None
-    rate: float | None = None
-    dropout: float | None = None
-    ngrams: int | None = None
-    device: Device = "auto"
-    threads: int | None = None
-    precision: Precision = "auto"
-
-    def __post_init__(self) -> None:
-        if self.time is not None and self.steps is not None:
-            raise CharRNNError("Give --time or --steps, not both")
-        if self.time is not None:
-            parse_time(self.time)
-        for name in ("steps", "hidden", "batch", "window"):
-            require(f"--{name}", getattr(self, name), 1, 10**9)
-        require("--layers", self.layers, 1, MOST_LAYERS)
-        require("--threads", self.threads, 1, 1024)
-        require("--seed", self.seed, 0, 2**63 - 1)
-        require("--holdout", self.holdout, 0, 0.9)
-        require("--dropout", self.dropout, 0, 0.95)
-        require("--rate", self.rate, 1e-12, 10**12)
-        require("--ngrams", self.ngrams, 0, LONGEST_NGRAM)
-        choices = {"mode": Mode, "cell": Cell, "device": Device, "precision": Precision, "preset": Literal["classic"]}
-        for name, allowed in choices.items():
-            if getattr(self, name) not in (None, *get_args(allowed)):
-                raise CharRNNError(f"--{name} must be one of {', '.join(get_args(allowed))}")
-
-    @property
-    def seconds(self) -> float | None:
-        """The time allowed, or None for a run counted in steps."""
-        return None if self.steps else parse_time(self.time or DEFAULT_SECONDS)
 
 
 @dataclass(frozen=True)
@@ -184,6 +75,13 @@ class Shape:
     def weights(self) -> int:
         return sum(map(math.prod, self.tensors().values()))
 
+    def units(self) -> list["Unit"]:
+        """Every layer's hidden state, then every layer's cell state."""
+        kinds: list[StateKind] = ["hidden", "cell"] if self.cell == "lstm" else ["hidden"]
+        return [
+            Unit(layer, kind, n) for kind in kinds for layer in range(self.layers) for n in range(self.hidden)
+        ]
+
     def __str__(self) -> str:
         inputs = f"+ {self.ngrams}-grams" if self.ngrams else "one-hot"
         return f"{self.cell.upper()} {self.layers}×{self.hidden} {inputs}"
@@ -214,8 +112,17 @@ class Plan:
     threads: int | None = None  # None follows what is measured during the run
 
     def __post_init__(self) -> None:
-        require("each size", min(self.batch, self.window, self.check_size, self.holdout + 1, self.seed + 1), 1)
+        require(
+            "each size", min(self.batch, self.window, self.check_size, self.holdout + 1, self.seed + 1), 1
+        )
         require("the length of the run", self.seconds or self.steps or 0, 1e-9)
+
+    def __str__(self) -> str:
+        rule = "RMSprop" if self.classic else "AdamW"
+        return (
+            f"batch {self.batch} × window {self.window} · {rule} {self.rate:.2g} · dropout {self.dropout:.2g} · "
+            f"{self.precision} on {self.device}"
+        )
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from charrnn.corpora.catalogue import CORPORA, READY_MODELS
 from charrnn.engine.errors import CharRNNError, reason
 
 SUFFIX = ".safetensors"
+_READY = {name: entry.path for name, entry in READY_MODELS.items()}
 _APP = "charrnn-tui"
 
 
@@ -32,13 +33,13 @@ def run_path(name: str) -> Path:
     return home() / "runs" / f"{name}{SUFFIX}"
 
 
-def saved_runs() -> list[Path]:
-    """Newest first."""
+def saved_runs() -> list[tuple[float, Path]]:
+    """Each with the time it was last saved, newest first."""
     dated = []
     for path in (home() / "runs").glob(f"[!.]*{SUFFIX}"):
         with suppress(FileNotFoundError):  # deleted by another process meanwhile
             dated.append((path.stat().st_mtime, path))
-    return [path for _, path in sorted(dated, reverse=True)]
+    return sorted(dated, reverse=True)
 
 
 def fresh_run_paths(corpus_name: str) -> Iterator[Path]:
@@ -49,7 +50,7 @@ def fresh_run_paths(corpus_name: str) -> Iterator[Path]:
 
 def find_model(name: str | Path) -> Path:
     """The file that a path, a saved run's name or a ready-made model's name stands for."""
-    for path in (Path(name).expanduser(), READY_MODELS.get(str(name)), run_path(str(name))):
+    for path in (Path(name).expanduser(), _READY.get(str(name)), run_path(str(name))):
         if path and path.is_file():
             return path
     raise CharRNNError(f"{name} is neither a model file nor a saved run. `charrnn-tui list` shows the runs")
@@ -68,13 +69,13 @@ def is_model(name: str | Path) -> bool:
 
 def short_name(path: Path) -> str:
     """What to type for a model."""
-    return path.stem if path in (run_path(path.stem), READY_MODELS.get(path.stem)) else str(path)
+    return path.stem if path in (run_path(path.stem), _READY.get(path.stem)) else str(path)
 
 
-def refuse_to_replace(path: Path, force: bool, *inputs: Path) -> None:
+def refuse_to_replace(path: Path, force: bool, *inputs: Path | str) -> None:
     if not path.exists():
         return
-    if any(other.exists() and path.samefile(other) for other in (*inputs, *READY_MODELS.values())):
+    if any(other and Path(other).exists() and path.samefile(other) for other in (*inputs, *_READY.values())):
         raise CharRNNError(f"{path} is being read, so it cannot be the output. Choose another name")
     if not path.is_file():
         raise CharRNNError(f"{path} is not a file. Give a file's name")
@@ -94,7 +95,9 @@ def locked(path: Path, wait: float = 0) -> Iterator[None]:
     except filelock.Timeout:
         raise BusyError(f"{short_name(path)} is being trained. Stop that first") from None
     except OSError as error:
-        raise CharRNNError(f"Cannot write in {path.parent}: {error.strerror}. Choose another folder") from error
+        raise CharRNNError(
+            f"Cannot write in {path.parent}: {error.strerror}. Choose another folder"
+        ) from error
     try:
         yield
     finally:
@@ -119,7 +122,7 @@ def write_atomically(path: Path, content: bytes) -> None:
         raise CharRNNError(f"Could not save {path}: {error.strerror or reason(error)}") from error
 
 
-def write_new(path: Path, content: bytes, force: bool = False, *inputs: Path) -> None:
+def write_new(path: Path, content: bytes, force: bool = False, *inputs: Path | str) -> None:
     with locked(path):
         refuse_to_replace(path, force, *inputs)
         write_atomically(path, content)
@@ -128,7 +131,9 @@ def write_new(path: Path, content: bytes, force: bool = False, *inputs: Path) ->
 def rename_run(name: str | Path, new_name: str) -> Path:
     path = _own_run(name)
     if not re.fullmatch(r"\w[\w .+-]{0,59}", new_name) or new_name in CORPORA or new_name in READY_MODELS:
-        raise CharRNNError(f"{new_name!r} cannot name a run. Use letters, digits and dashes, and no catalogue name")
+        raise CharRNNError(
+            f"{new_name!r} cannot name a run. Use letters, digits and dashes, and no catalogue name"
+        )
     target = run_path(new_name)
     if target == path:
         return path

@@ -41,7 +41,11 @@ def _possible_headers(head: list[str]) -> Iterator[tuple[int, str, list[str]]]:
     csv.field_size_limit(2**31 - 1)
     for number, line in enumerate(head):
         for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
-            yield number, delimiter, [name.strip() for name in next(csv.reader([line], delimiter=delimiter), [])]
+            yield (
+                number,
+                delimiter,
+                [name.strip() for name in next(csv.reader([line], delimiter=delimiter), [])],
+            )
 
 
 def _delimited_cells(path: Path, head: list[str], rest: Iterator[str], column: str) -> Iterator[str]:

@@ -12,13 +12,13 @@ import numpy as np
 from charrnn.engine import machine, model_file, store
 from charrnn.engine.alphabet import Alphabet
 from charrnn.engine.batches import Split, stored_split
-from charrnn.engine.corpus import Corpus, reload_corpus
+from charrnn.engine.corpus import Corpus
 from charrnn.engine.errors import CharRNNError, Report, quiet
 from charrnn.engine.model import grown_weights, starting_weights
+from charrnn.engine.options import Options
 from charrnn.engine.plan import describe, make_plan
 from charrnn.engine.record import Record
 from charrnn.engine.run import DivergedError, Run
-from charrnn.engine.settings import Options
 
 _SAVE_SHARE = 0.01  # of the time, as far as the limits below allow
 _SOONEST_SAVE, _LATEST_SAVE = 5.0, 25.0
@@ -63,13 +63,16 @@ class Training:
             wait = (time.monotonic() - started) / _SAVE_SHARE
             self._next_save = time.monotonic() + min(_LATEST_SAVE, max(_SOONEST_SAVE, wait))
 
+    def flush(self) -> None:
+        """Save, if anything but the clock has moved."""
+        if self._saved_as != replace(self.record.progress, seconds=self._saved_as.seconds):
+            self.save()
+
     def close(self) -> None:
         """Save what is unsaved, elsewhere if need be, and give up the lock."""
         with self._lock:
-            if self._saved_as == replace(self.record.progress, seconds=self._saved_as.seconds):
-                return
             try:
-                self.save()
+                self.flush()
             except CharRNNError as error:
                 raise CharRNNError(f"{error}. {self._rescue()}") from error
 
@@ -87,13 +90,19 @@ class Training:
 
 
 def start(
-    corpus: Corpus, options: Options, output: Path | None = None, force: bool = False, parent: Path | None = None
+    corpus: Corpus,
+    options: Options,
+    output: Path | None = None,
+    force: bool = False,
+    parent: Path | None = None,
 ) -> Training:
     """A new run, from scratch or from the model in `parent`."""
     with ExitStack() as lock:
         path = _claim(lock, corpus, output, force, parent)
         run = _new_run(corpus, options, parent)
-        needed = 2 * 4 * 3 * run.record.shape.weights  # the file twice while it is replaced; 3 floats a weight
+        needed = (
+            2 * 4 * 3 * run.record.shape.weights
+        )  # the file twice while it is replaced; 3 floats a weight
         if (free := shutil.disk_usage(path.resolve().parent).free) < needed:
             raise CharRNNError(
                 f"Saving needs {needed / 2**20:,.0f} MB in {path.parent}, and {free / 2**20:,.0f} MB is free. "
@@ -104,14 +113,19 @@ def start(
         return Training(run, path, lock.pop_all())
 
 
-def reopen(path: Path, moved_to: str | Path | None = None, report: Report = quiet, split: Split | None = None) -> Training:
+def reopen(
+    path: Path, moved_to: str | Path | None = None, report: Report = quiet, split: Split | None = None
+) -> Training:
     """A stored run, ready to go on where it stopped. `split` saves reading the corpus again."""
     if not model_file.is_resumable(path):
-        raise CharRNNError(f"{store.short_name(path)} holds only its best weights. Train on from it with train --from")
+        raise CharRNNError(
+            f"{store.short_name(path)} holds only its best weights. Train on from it with train --from"
+        )
     with ExitStack() as lock:
         lock.enter_context(store.locked(path))
         record, best, resume = model_file.read(path, resume=True)
-        split = split or stored_split(record, moved_to, report)
+        if split is None or split.corpus.source.sha256 != record.source.sha256:
+            split = stored_split(record, moved_to, report)
         record.source = split.corpus.source
         if not machine.has_device(record.plan.device):
             record.plan = replace(record.plan, device="cpu", precision="float32")
@@ -121,7 +135,7 @@ def reopen(path: Path, moved_to: str | Path | None = None, report: Report = quie
 def _claim(lock: ExitStack, corpus: Corpus, output: Path | None, force: bool, parent: Path | None) -> Path:
     if output:
         lock.enter_context(store.locked(output))
-        store.refuse_to_replace(output, force, Path(corpus.source.path), *([parent] if parent else []))
+        store.refuse_to_replace(output, force, corpus.source.path, parent or "")
         return output
     for path in store.fresh_run_paths(corpus.name):
         with suppress(store.BusyError), ExitStack() as attempt:

@@ -3,12 +3,21 @@
 import numpy as np
 
 from charrnn.engine.alphabet import Floats
+from charrnn.engine.errors import CharRNNError
 from charrnn.engine.events import Column, Guess
 from charrnn.engine.sampler import Memory, Stepper, probabilities, surprise
 from charrnn.engine.settings import Sampling
 from charrnn.engine.slices import Sliced
 
 MOST_KEPT = 10_000
+
+
+def within_limit(text: str) -> str:
+    if len(text) > MOST_KEPT:
+        raise CharRNNError(
+            f"A heatmap shows at most {MOST_KEPT:,} characters. `charrnn-tui score` reads any length"
+        )
+    return text
 
 
 class Transcript:
@@ -63,10 +72,15 @@ class Transcript:
     def column(self, position: int, sampling: Sampling, rows: int) -> Column:
         scores, symbols = self.scores(position), self.stepper.alphabet.symbols
         shares = probabilities(scores, sampling)
-        likeliest = np.argpartition(-scores, rows)[:rows] if rows * 20 < len(scores) else np.arange(len(scores))
+        likeliest = (
+            np.argpartition(-scores, rows)[:rows] if rows * 20 < len(scores) else np.arange(len(scores))
+        )
         likeliest = likeliest[(-scores[likeliest]).argsort(kind="stable")[:rows]]
         guesses = tuple(Guess(symbols[each], float(shares[each])) for each in likeliest.tolist())
-        read, char = self.text[position - 1 : position] if position else "", self.text[position : position + 1]
+        read, char = (
+            self.text[position - 1 : position] if position else "",
+            self.text[position : position + 1],
+        )
         if not char:
             return Column(read, guesses)
         came = Guess(char, float(shares[self.stepper.alphabet.index[char]]))

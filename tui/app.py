@@ -1,0 +1,146 @@
+"""The app: it lays out the panes and routes the worker's events to them."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+from textual.app import ComposeResult, SystemCommand
+from textual.binding import Binding
+from textual.filter import LineFilter
+from textual.screen import Screen
+
+from charrnn.engine import commands as do
+from charrnn.engine.display import visible
+from charrnn.engine.events import ColumnsFound, Kept, Noticed
+from charrnn.engine.signals import on_stop_signal
+from charrnn.engine.worker import Worker
+from charrnn.tui import keys, themes
+from charrnn.tui.compare_page import ComparePage
+from charrnn.tui.corpus_pane import CorpusPane
+from charrnn.tui.dialogs import Edit
+from charrnn.tui.file_actions import FileActions
+from charrnn.tui.help_page import HelpPage
+from charrnn.tui.history_page import HistoryPage
+from charrnn.tui.lesson_page import LessonPage
+from charrnn.tui.page import Page
+from charrnn.tui.painted import VisibleControls
+from charrnn.tui.pane import Pane
+from charrnn.tui.text_actions import TextActions
+
+FRAME = 1 / 20  # seconds
+_REPLY = 0.015  # by when the worker has usually answered a command
+
+
+class CharRNNApp(FileActions, TextActions):
+    TITLE = "charrnn"
+    CSS_PATH = Path(__file__).with_name("app.tcss")
+    BINDINGS = [*keys.MAIN, *keys.PICKS, *keys.ALWAYS]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
+    _reply_awaited = False
+
+    def compose(self) -> ComposeResult:
+        themes.install(self)
+        return self.panes.compose()
+
+    def on_ready(self) -> None:
+        self.set_interval(FRAME, self.route)
+        self.send(self.first)
+        self.engine.start()  # only now, because its imports would hold up the first frame
+
+    def send(self, command: do.Command) -> None:
+        """Looks for the answer without waiting for the next frame."""
+        self.engine.send(command)
+        if not self._reply_awaited:
+            self._reply_awaited = True
+            self.set_timer(_REPLY, self.route)
+
+    def route(self) -> None:
+        self._reply_awaited = False
+        if self.engine.ended:
+            self.exit()
+        if not self.is_running or not (events := self.engine.drain()):
+            return
+        self.panes.show(events)
+        for screen in self.screen_stack:
+            if isinstance(screen, Page) and screen.is_mounted:
+                screen.show(events)
+        for event in events:
+            if isinstance(event, Noticed):
+                self.notify(
+                    visible(event.text),
+                    severity=event.severity,
+                    markup=False,
+                    timeout=10 if event.severity == "error" else 5,
+                )
+            elif isinstance(event, ColumnsFound):
+                self.choose_column(event)
+            elif isinstance(event, Kept):
+                self.kept = event
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """The panes make their own text safe. Dialogs hold library widgets that show file names and pasted text."""
+        filters = super().get_line_filters()
+        return [*filters, VisibleControls()] if len(self.screen_stack) > 1 else filters
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        on_main = screen is self.screen_stack[0]
+        for binding in (*keys.MAIN, *CorpusPane.BINDINGS):
+            if isinstance(binding, Binding) and (on_main or binding.action == "quit"):
+                key = self.get_key_display(next(iter(Binding.make_bindings([binding]))))
+                yield SystemCommand(
+                    binding.description.capitalize(),
+                    f"{binding.tooltip} ({key})",
+                    partial(self.run_action, binding.action),
+                )
+
+    async def action_quit(self) -> None:
+        if isinstance(self.screen, Edit):
+            self.send(do.Keep(self.screen.area.text))
+        self.exit()
+
+    def action_toggle_dark(self) -> None:
+        themes.toggle(self)
+
+    def action_maximise(self) -> None:
+        pane = (
+            next((each for each in self.focused.ancestors if isinstance(each, Pane)), None)
+            if self.focused
+            else None
+        )
+        if self.screen.maximized:
+            self.screen.minimize()
+        elif pane:
+            self.screen.maximize(pane, container=False)
+
+    def action_help(self) -> None:
+        self.push_screen(HelpPage())
+
+    def action_lesson(self) -> None:
+        self.push_screen(LessonPage(self.send, self.panes.generator.knob))
+
+    def action_compare(self) -> None:
+        self.push_screen(ComparePage(self.send))
+
+    def action_history(self, seconds: float = 0) -> None:
+        if opened := self.panes.title.opened:
+            runs = [
+                run.name
+                for run in self.panes.corpus.listed.runs
+                if run.corpus == opened.corpus and run.name != opened.name
+            ]
+            self.push_screen(HistoryPage(self.send, self.panes.training.chart, runs, seconds))
+
+
+def launch(first: do.Open) -> None:
+    loop = asyncio.new_event_loop()
+
+    def stop(signal: int) -> None:
+        loop.call_soon_threadsafe(app.call_later, app.action_quit)
+
+    with on_stop_signal(stop), Worker() as worker:
+        app = CharRNNApp(worker, first)
+        app.run(loop=loop)
+    if app.return_code:
+        raise SystemExit(app.return_code)

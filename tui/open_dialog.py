@@ -1,0 +1,32 @@
+"""The file picker, with a button that takes a whole folder."""
+
+from pathlib import Path
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widgets import Button, Input
+from textual_fspicker import FileOpen
+from textual_fspicker.parts import CurrentDirectory, DirectoryNavigation
+
+
+class OpenDialog(FileOpen):
+    BINDINGS = [Binding("ctrl+o", "folder", "Use this folder")]
+
+    def __init__(self) -> None:
+        super().__init__(title="Open a text, a table or a model · ctrl+o takes the whole folder")
+
+    def _header_area(self) -> ComposeResult:
+        yield CurrentDirectory(markup=False)
+
+    def _input_bar(self) -> ComposeResult:
+        yield from super()._input_bar()
+        yield Button("Folder", id="folder")
+
+    def on_mount(self) -> None:
+        self.query_one(Input).placeholder = "Type a path, or tab to the list"
+        self.call_after_refresh(self.query_one(Input).focus)
+
+    @on(Button.Pressed, "#folder")
+    def action_folder(self) -> None:
+        self.dismiss(Path(self.query_one(DirectoryNavigation).location))
