@@ -175,27 +175,18 @@ class Model:
     ) -> None:
         """By the path's ending: the best weights, the loss history, or a page showing `text`."""
         path = Path(path).expanduser()
-
-        def transcript() -> Transcript:
-            read = Transcript(self._stepper())
-            finish(
-                read.extend(
-                    within_limit(
-                        self._fit(text, as_prefix=False) if text else self.sample(length=300, seed=0)
-                    )
-                )
-            )
-            return read
-
-        chosen = Unit.parse(unit) if unit else None
-        content = export.by_ending(
-            path, self.record, self._weights, transcript, Sampling(temperature), chosen
-        )
-        if content is None:
+        if path.suffix.lower() not in export.ENDINGS:
             raise CharRNNError(
-                f"Cannot tell what to write to {path}. End its name in .safetensors, .csv or .html"
+                f"Cannot tell what to write to {path}. End its name in {', '.join(export.ENDINGS)}"
             )
-        store.write_new(path, content, force, self.path, self.record.source.path)
+
+        def page() -> str:
+            shown = self._fit(text, as_prefix=False) if text else self.sample(length=300, seed=0)
+            transcript = Transcript(self._stepper())
+            finish(transcript.extend(within_limit(shown)))
+            return export.page(transcript, Sampling(temperature), Unit.parse(unit) if unit else None)
+
+        export.write(path, force, self.path, self.record, self._weights, page)
 
     def _stepper(self, clamps: Sequence[str] = ()) -> sampler.Stepper:
         parsed = [Clamp.parse(each) for each in ([clamps] if isinstance(clamps, str) else clamps)]

@@ -14,7 +14,7 @@ def quiet(doing: str, fraction: float) -> None:
     """The `Report` for callers who are not watching."""
 
 
-def reason(error: Exception) -> str:
+def reason(error: BaseException) -> str:
     """An exception as one line."""
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror

@@ -9,7 +9,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from charrnn.corpora.catalogue import CORPORA
-from charrnn.engine import model_file
+from charrnn.engine import model_file, store
 from charrnn.engine.display import HEAT, UNIT, glyph, heat_level, ink, unit_level, visible
 from charrnn.engine.record import Record
 from charrnn.engine.sampler import require_unit
@@ -32,31 +32,29 @@ b {{ border-bottom: 2px solid #888 }}
 """
 
 
-def by_ending(
+ENDINGS = (store.SUFFIX, ".csv", ".html")
+
+
+def write(
     path: Path,
+    force: bool,
+    model: Path,
     record: Record,
     best: model_file.Weights,
-    transcript: Callable[[], Transcript],
-    sampling: Sampling,
-    unit: Unit | None,
-) -> bytes | None:
-    """The content that a file of this name should have; None for an ending that means nothing here."""
-    match path.suffix.lower():
-        case ".safetensors":
-            return shareable(record, best)
-        case ".csv":
-            return history(record)
-        case ".html":
-            return page(transcript(), sampling, unit)
-    return None
+    text: Callable[[], str],
+) -> None:
+    """By the ending: the model without its private parts, its loss history, or else `text`."""
+    ending = path.suffix.lower()
+    with store.locked(path):
+        store.refuse_to_replace(path, force, model, record.source.path)
+        if ending == store.SUFFIX:
+            source = record.source if record.source.path in CORPORA else replace(record.source, path="")
+            return model_file.write(path, replace(record, id=uuid4().hex, source=source), best)
+        with store.replacing(path) as temporary:
+            temporary.write_bytes((history(record) if ending == ".csv" else text()).encode())
 
 
-def shareable(record: Record, best: model_file.Weights) -> bytes:
-    source = record.source if record.source.path in CORPORA else replace(record.source, path="")
-    return model_file.serialise(replace(record, id=uuid4().hex, source=source), best)
-
-
-def history(record: Record) -> bytes:
+def history(record: Record) -> str:
     rows: dict[int, dict[str, float]] = {}
     for column, curve in (("train_loss", record.train_curve), ("heldout_loss", record.heldout_curve)):
         for point in curve:
@@ -66,10 +64,10 @@ def history(record: Record) -> bytes:
     writer = csv.DictWriter(text, ["step", "seconds", "train_loss", "heldout_loss"])
     writer.writeheader()
     writer.writerows(rows[step] for step in sorted(rows))
-    return text.getvalue().encode()
+    return text.getvalue()
 
 
-def page(transcript: Transcript, sampling: Sampling, unit: Unit | None) -> bytes:
+def page(transcript: Transcript, sampling: Sampling, unit: Unit | None) -> str:
     """The heatmap of a text or, given a unit, the text coloured by it. It needs no other file and no script."""
     text, shape = transcript.text, transcript.stepper.shape
     if unit:
@@ -82,14 +80,16 @@ def page(transcript: Transcript, sampling: Sampling, unit: Unit | None) -> bytes
         ]
     else:
         title = f"Next character at temperature {sampling.temperature:.2f}"
-        legend = "Under each character read, the likeliest next ones. Brighter is likelier; the one that came is underlined."
+        legend = (
+            "Under each character, the likeliest next ones. Brighter is likelier; what came is underlined."
+        )
         cells = [_column(transcript, position, sampling) for position in range(1, len(text) + 1)]
     colours = "\n".join(
         f".c{n} {{ background: {c}; color: {ink(c)} }}" for n, c in enumerate(UNIT if unit else HEAT)
     )
     return _PAGE.format(
         title=escape(f"{title} · {shape}"), legend=legend, colours=colours, body="".join(cells)
-    ).encode()
+    )
 
 
 def _column(transcript: Transcript, position: int, sampling: Sampling) -> str:

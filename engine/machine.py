@@ -118,7 +118,7 @@ class Governor:
 
     def __init__(self, most: int) -> None:
         self.threads = self._settled = self._most = most
-        self._wait = 0.3  # seconds until the next trial; it grows while trials change nothing
+        self._wait = 0.2  # seconds until the next trial; it grows while trials change nothing
         self._pace = 0.0  # seconds a step, before the last trial
         self._upward = False
         self._seconds, self._steps = 0.0, -1
@@ -133,14 +133,18 @@ class Governor:
         if self.threads != self._settled:
             if self._seconds < self._TRIAL:
                 return
-            if pace < 0.95 * self._pace:
+            if pace < 0.9 * self._pace:
                 self._settled, self._wait = self.threads, 0.5
             else:
-                self.threads, self._wait = self._settled, min(4.0, 2 * self._wait)
+                self.threads, self._wait = self._settled, min(8.0, 4 * self._wait)
         elif self._seconds > self._wait or (self._seconds > 0.3 and pace > 1.5 * self._pace):
             self._pace = pace
             self._upward = self.threads == 1 or (self.threads < self._most and not self._upward)
-            self.threads = min(self._most, 2 * self.threads) if self._upward else (self.threads + 1) // 2
+            idle_cores = (1 - psutil.cpu_percent() / 100) * (psutil.cpu_count() or 1)  # since the last call
+            if not self._upward:
+                self.threads = (self.threads + 1) // 2
+            elif idle_cores > 0.5:
+                self.threads = min(self._most, 2 * self.threads)
         else:
             return
         self._seconds, self._steps = 0.0, -1

@@ -12,6 +12,7 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
+from charrnn.engine import store
 from charrnn.engine.alphabet import Floats
 from charrnn.engine.errors import CharRNNError, reason
 from charrnn.engine.record import FORMAT, Record
@@ -20,7 +21,8 @@ Weights = dict[str, Floats]
 _KEY = "charrnn"
 
 
-def serialise(record: Record, best: Weights, resume: Weights | None = None) -> bytes:
+def write(path: Path, record: Record, best: Weights, resume: Weights | None = None) -> None:
+    """Atomically. Call it with the lock held."""
     # The standard library's JSON, since it can escape a path that is not valid Unicode.
     text = json.dumps(
         {"format": FORMAT, **msgspec.to_builtins(record)}, separators=(",", ":"), allow_nan=False
@@ -33,7 +35,11 @@ def serialise(record: Record, best: Weights, resume: Weights | None = None) -> b
         for name, value in groups[group].items()
     }
     sums = {group: str(_checksum(text, weights)) for group, weights in groups.items()}
-    return safetensors.numpy.save(tensors, {_KEY: text, **sums})
+    with store.replacing(path) as temporary:
+        try:
+            safetensors.numpy.save_file(tensors, temporary, {_KEY: text, **sums})
+        except safetensors.SafetensorError as error:
+            raise OSError(str(error)) from error
 
 
 def read_record(path: Path) -> Record:

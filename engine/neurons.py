@@ -98,9 +98,7 @@ def rank_units(stepper: Stepper, text: str, like: Feature | None, regex: str | N
     ids, values = ids[places], values[places]
     halves = [np.s_[0::2], np.s_[1::2]]  # alternate lanes, so that both halves come from all over the text
     if any(values[_SETTLING:, half].std() == 0 for half in halves):
-        raise CharRNNError(
-            f"This text has too little of {like or repr(regex)} to search by. Give another text"
-        )
+        raise CharRNNError(f"This text shows too little of {like or repr(regex)} to search by")
     units, sums = stepper.shape.units(), (yield from _sums(stepper, ids, values))
     choosing, measuring = (
         _correlation(sums[:, half].sum(axis=1), values[_SETTLING:, half]) for half in halves

@@ -46,7 +46,8 @@ def change_notes(run_id: str, change: Callable[[Notes], Notes]) -> Notes:
     """Apply `change` to what is on disk now, so that two windows on one model lose nothing."""
     with store.locked(_path(run_id), wait=2):
         notes = change(read_notes(run_id))
-        store.write_atomically(_path(run_id), msgspec.json.encode(notes))
+        with store.replacing(_path(run_id)) as temporary:
+            temporary.write_bytes(msgspec.json.encode(notes))
     return notes
 
 

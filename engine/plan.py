@@ -32,10 +32,7 @@ def make_plan(
         unset = {name: value for name, value in _CLASSIC.items() if getattr(options, name) is None}
         options = replace(options, **unset)  # type: ignore[arg-type]
     split = Split(corpus, holdout_size(corpus, options.holdout), options.seed)
-    if inherited:
-        shape = _inherit(inherited, options, len(corpus.alphabet))
-    else:
-        shape = _choose_shape(split, options, machine)
+    shape = _inherit(inherited, options, corpus) if inherited else _choose_shape(split, options, machine)
     plan = _schedule(shape, split, options, machine, fine_tuning=inherited is not None)
     _require_room(shape, plan, split, machine)
     return shape, plan, split
@@ -82,13 +79,13 @@ def _choose_shape(split: Split, options: Options, machine: Machine) -> Shape:
     return next((shape for shape in map(shaped, reversed(_WIDTHS)) if affordable(shape)), shaped(64))
 
 
-def _inherit(shape: Shape, options: Options, symbols: int) -> Shape:
+def _inherit(shape: Shape, options: Options, corpus: Corpus) -> Shape:
     for name in ("cell", "layers", "hidden", "ngrams", "rows"):
         if getattr(options, name) not in (None, getattr(shape, name)):
             raise CharRNNError(
                 f"Fine-tuning keeps the parent's shape ({shape}). Leave out --{name} and --preset"
             )
-    return replace(shape, symbols=symbols)
+    return replace(shape, symbols=len(corpus.alphabet))
 
 
 def _schedule(shape: Shape, split: Split, options: Options, machine: Machine, fine_tuning: bool) -> Plan:

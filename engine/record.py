@@ -27,6 +27,9 @@ class Point:
     seconds: float
     loss: float
 
+    def __deepcopy__(self, memo: object) -> "Point":
+        return self  # frozen, and a record that is copied for saving holds hundreds
+
 
 @dataclass(frozen=True)
 class Moment:

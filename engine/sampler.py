@@ -46,6 +46,10 @@ class Stepper:
         for clamp in clamps:
             require_unit(shape, clamp.unit)
         self._codes = alphabet.codes.tolist()
+        self._table, self._ones = (
+            weights["table"],
+            np.ones(max(1, shape.ngrams), np.float32),
+        )  # which sums rows
         self._head = np.ascontiguousarray(weights["head.weight"].T)
         self._layers = [
             [weights[f"rnn.{name}_l{layer}"].T for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")]
@@ -78,7 +82,9 @@ class Stepper:
         code = self._codes[symbol] if isinstance(symbol, int) else self.alphabet.codes[symbol]
         longer = [extend(hashed, code) for hashed in memory.hashes[:-1]]
         rows: list[Any] = [shape.rows + symbol, *[hashed % shape.rows for hashed in longer]]
-        x = embedded = np.add.reduce(self.weights["table"].take(rows, axis=0))
+        x = embedded = self._ones.dot(
+            self._table.take(rows if isinstance(symbol, int) else np.transpose(rows), axis=0)
+        )
         hidden, cell = [], []
         for layer in range(shape.layers):
             x, c = self._step(layer, x, memory.hidden[layer], memory.cell[layer])
@@ -103,12 +109,8 @@ class Stepper:
         if self.shape.cell == "lstm":
             weight, bias = self._layers[layer]
             gates = np.tanh(np.concatenate((x, h), axis=-1).dot(weight) + bias) * self._half + self._shift
-            admit, keep, news, show = (
-                gates[..., :n],
-                gates[..., n : 2 * n],
-                gates[..., 2 * n : -n],
-                gates[..., -n:],
-            )
+            admit, keep = gates[..., :n], gates[..., n : 2 * n]
+            news, show = gates[..., 2 * n : -n], gates[..., -n:]
             c = self._clamped(keep * c + admit * news, layer, "cell")
             return show * np.tanh(c), c
         w_in, w_back, b_in, b_back = self._layers[layer]
@@ -144,7 +146,7 @@ def probabilities(scores: Floats, sampling: Sampling) -> Floats:
 
 def draw(scores: Floats, sampling: Sampling, dice: float | Floats) -> Any:
     """The symbol whose slice of the line from 0 to 1 holds `dice`; slices are as wide as the probabilities."""
-    edges = _odds(scores, sampling).cumsum(axis=-1)
+    edges = np.add.accumulate(_odds(scores, sampling), -1)
     if scores.ndim == 1:
         return int(edges.searchsorted(dice * edges[-1], "right"))
     return (edges <= (dice * edges[:, -1])[:, None]).sum(axis=-1)
@@ -160,8 +162,10 @@ def _odds(scores: Floats, sampling: Sampling) -> Floats:
     """Softmax, short of dividing by the total."""
     if sampling.temperature < 1e-30:
         return np.asarray(np.arange(scores.shape[-1]) == scores.argmax(axis=-1)[..., None], float)
-    top = np.maximum.reduce(scores, axis=-1, keepdims=True)
-    odds: Floats = np.exp((scores - top).astype(float) / sampling.temperature)
+    odds: Floats = scores.astype(float)
+    odds -= odds[odds.argmax()] if odds.ndim == 1 else odds.max(axis=-1, keepdims=True)
+    odds /= sampling.temperature
+    np.exp(odds, out=odds)
     if sampling.top_k is not None or sampling.top_p is not None:
         order = (-scores).argsort(axis=-1, kind="stable")
         ranked = np.take_along_axis(odds, order, axis=-1)

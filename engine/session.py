@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from charrnn.engine.lesson import Lesson
 
 _STATUS_EVERY = 0.5  # seconds
+_CHORE_TIME = 0.005  # seconds in each tick
 
 
 class CancelledError(Exception):
@@ -194,9 +195,12 @@ class Session:
 
     def _do_chore(self, workspace: Workspace) -> None:
         name, chore = workspace.chores.popitem()  # the newest, which is what the user is waiting for
-        if not next(chore, True):
-            workspace.chores[name] = chore
-        elif name == "corpus":
+        until = time.monotonic() + _CHORE_TIME
+        for _ in chore:
+            if time.monotonic() > until:
+                workspace.chores[name] = chore
+                return
+        if name == "corpus":
             self.writing.mark_again()
             self._emit(workspace.status())
 
@@ -226,13 +230,14 @@ class Session:
     def _export(self, workspace: Workspace, command: do.Export) -> None:
         path, writing = command.path.expanduser(), self.writing
         best = workspace.training.run.best if workspace.training else workspace.weights
-        content = export.by_ending(
-            path, workspace.record, best, lambda: writing.shown, writing.sampling, writing.view.unit
-        )
-        if content is None:
+
+        def text() -> str:
+            if path.suffix.lower() == ".html":
+                return export.page(writing.shown, writing.sampling, writing.view.unit)
             starred = workspace.notes.starred if workspace.record.mode == "list" else ()
-            content = ("".join(f"{item}\n" for item in starred) or writing.shown.text).encode()
-        store.write_new(path, content, command.force, workspace.path, workspace.record.source.path)
+            return "".join(f"{item}\n" for item in starred) or writing.shown.text
+
+        export.write(path, command.force, workspace.path, workspace.record, best, text)
         self._emit(Noticed(f"Saved {path}"))
 
     def _teach(self, command: do.StartLesson | do.UpdateLesson | do.DrawLesson) -> None:

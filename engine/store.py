@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -106,26 +107,25 @@ def locked(path: Path, wait: float = 0) -> Iterator[None]:
         lock.release()
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Replace `path` whole or not at all. Call it with the lock held."""
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which then replaces `path` whole or not at all. Call it with the lock held."""
     path = path.resolve()
-    temporary = path.with_name(f".{path.name}.part")  # one name, so that kills leave no pile of them
+    folder = path.with_name(f".{path.name}.part")  # one name, so that the next save clears up after a kill
+    temporary = folder / "new"
     try:
-        with temporary.open("wb") as file:
-            file.write(content)
-            file.flush()
+        folder.mkdir(exist_ok=True)
+        temporary.touch()
+        mode = (path if path.exists() else temporary).stat().st_mode
+        yield temporary
+        with temporary.open("r+b") as file:
             os.fsync(file.fileno())
+        temporary.chmod(mode)  # safetensors writes files that only their owner can read
         temporary.replace(path)
     except OSError as error:
-        with suppress(OSError):
-            temporary.unlink()
         raise CharRNNError(f"Could not save {path}: {error.strerror or reason(error)}") from error
-
-
-def write_new(path: Path, content: bytes, force: bool = False, *inputs: Path | str) -> None:
-    with locked(path):
-        refuse_to_replace(path, force, *inputs)
-        write_atomically(path, content)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def rename_run(name: str | Path, new_name: str) -> Path:

@@ -90,7 +90,7 @@ class Trainer:
                 value.zero_()
 
     def state_dict(self) -> Weights:
-        return {name: value.cpu().numpy() for name, value in self.state().items()}
+        return {name: value.to("cpu", copy=True).numpy() for name, value in self.state().items()}
 
     def load_state_dict(self, saved: Weights) -> None:
         for name, value in self.state().items():

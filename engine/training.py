@@ -3,7 +3,9 @@
 import shutil
 import tempfile
 import time
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,12 +15,12 @@ from charrnn.engine import machine, model_file, store
 from charrnn.engine.alphabet import Alphabet
 from charrnn.engine.batches import Split, stored_split
 from charrnn.engine.corpus import Corpus
-from charrnn.engine.errors import CharRNNError, Report, quiet
+from charrnn.engine.errors import CharRNNError, Report, quiet, reason
 from charrnn.engine.model import grown_weights, starting_weights
 from charrnn.engine.options import Options
 from charrnn.engine.plan import describe, make_plan
 from charrnn.engine.record import Record
-from charrnn.engine.run import DivergedError, Run
+from charrnn.engine.run import Run
 
 _SAVE_SHARE = 0.01  # of the time, as far as the limits below allow
 _SOONEST_SAVE, _LATEST_SAVE = 5.0, 25.0
@@ -29,6 +31,9 @@ class Training:
 
     def __init__(self, run: Run, path: Path, lock: ExitStack) -> None:
         self.run, self.record, self.path, self._lock = run, run.record, path, lock
+        # A save waits on the disk for long enough to stall the stream, so a copy is written on the side.
+        self._writer = lock.enter_context(ThreadPoolExecutor(1, "saver"))
+        self._saving: Future[None] | None = None
         self._saved_as = replace(run.record.progress)
         self._next_save = time.monotonic() + _SOONEST_SAVE
         self._last_tick: float | None = None
@@ -37,13 +42,12 @@ class Training:
         """Advance the run. All the time between ticks counts against it, unless `pause` was called."""
         started = self._last_tick or time.perf_counter()
         self.run.tick()
-        if self.record.progress.finished or time.monotonic() > self._next_save:
-            try:
-                self.save()
-            except DivergedError:
-                raise
-            except CharRNNError as error:
-                self.run.notices.append(f"{error}. The last good file is whole, and the run goes on.")
+        if self._saving and self._saving.done():
+            if error := self._saving.exception():
+                self.run.notices.append(f"{reason(error)}. The last good file is whole, and the run goes on.")
+            self._saving = None
+        if self._saving is None and time.monotonic() > self._next_save:
+            self._saving = self._begin_save(self.path)
         self._last_tick = None if self.record.progress.finished else time.perf_counter()
         self.run.spend(time.perf_counter() - started)
 
@@ -54,19 +58,10 @@ class Training:
         notices, self.run.notices = self.run.notices, []
         return notices
 
-    def save(self) -> None:
-        started = time.monotonic()
-        try:
-            store.write_atomically(self.path, self._content())
-            self._saved_as = replace(self.record.progress)
-        finally:
-            wait = (time.monotonic() - started) / _SAVE_SHARE
-            self._next_save = time.monotonic() + min(_LATEST_SAVE, max(_SOONEST_SAVE, wait))
-
     def flush(self) -> None:
-        """Save, if anything but the clock has moved."""
+        """Save now, if anything but the clock has moved."""
         if self._saved_as != replace(self.record.progress, seconds=self._saved_as.seconds):
-            self.save()
+            self._begin_save(self.path).result()
 
     def close(self) -> None:
         """Save what is unsaved, elsewhere if need be, and give up the lock."""
@@ -76,15 +71,26 @@ class Training:
             except CharRNNError as error:
                 raise CharRNNError(f"{error}. {self._rescue()}") from error
 
-    def _content(self) -> bytes:
+    def _begin_save(self, path: Path) -> Future[None]:
+        started = time.monotonic()
         self.run.settle()
-        return model_file.serialise(self.record, self.run.best, self.run.resume_state())
+        record, best, resume = deepcopy(self.record), self.run.best, self.run.resume_state()
+
+        def write() -> None:
+            try:
+                model_file.write(path, record, best, resume)
+                self._saved_as = record.progress
+            finally:
+                wait = (time.monotonic() - started) / _SAVE_SHARE
+                self._next_save = time.monotonic() + min(_LATEST_SAVE, max(_SOONEST_SAVE, wait))
+
+        return self._writer.submit(write)
 
     def _rescue(self) -> str:
         name = f"rescued-{self.record.id[:8]}-{self.record.progress.steps}"
         for path in (store.run_path(name), Path(tempfile.gettempdir(), name + store.SUFFIX)):
-            with suppress(CharRNNError):
-                store.write_new(path, self._content())
+            with suppress(CharRNNError), store.locked(path):
+                self._begin_save(path).result()
                 return f"The run is in {path} instead"
         return "Free some space; the last good file is whole"
 
@@ -109,7 +115,7 @@ def start(
                 "Free some, or choose another place with -o"
             )
         if not path.exists():  # takes the name. With --force, the old model stays until there is a new one
-            store.write_atomically(path, model_file.serialise(run.record, run.best, run.trainer.state_dict()))
+            model_file.write(path, run.record, run.best, run.trainer.state_dict())
         return Training(run, path, lock.pop_all())
 
 

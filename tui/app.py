@@ -1,13 +1,14 @@
 """The app: it lays out the panes and routes the worker's events to them."""
 
 import asyncio
+import gc
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
 from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding
-from textual.filter import LineFilter
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.screen import Screen
 
 from charrnn.engine import commands as do
@@ -28,8 +29,8 @@ from charrnn.tui.painted import VisibleControls
 from charrnn.tui.pane import Pane
 from charrnn.tui.text_actions import TextActions
 
-FRAME = 1 / 20  # seconds
-_REPLY = 0.015  # by when the worker has usually answered a command
+FRAME = 1 / 15  # seconds. Each frame takes some milliseconds out of training; keys do not wait for one
+_REPLY = 0.01  # seconds between looks for the answer to a command
 
 
 class CharRNNApp(FileActions, TextActions):
@@ -38,7 +39,6 @@ class CharRNNApp(FileActions, TextActions):
     BINDINGS = [*keys.MAIN, *keys.PICKS, *keys.ALWAYS]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
-    _reply_awaited = False
 
     def compose(self) -> ComposeResult:
         themes.install(self)
@@ -46,18 +46,18 @@ class CharRNNApp(FileActions, TextActions):
 
     def on_ready(self) -> None:
         self.set_interval(FRAME, self.route)
+        gc.freeze()
+        gc.enable()
         self.send(self.first)
         self.engine.start()  # only now, because its imports would hold up the first frame
 
     def send(self, command: do.Command) -> None:
         """Looks for the answer without waiting for the next frame."""
         self.engine.send(command)
-        if not self._reply_awaited:
-            self._reply_awaited = True
-            self.set_timer(_REPLY, self.route)
+        for look in range(1, 4):
+            self.set_timer(look * _REPLY, self.route)
 
     def route(self) -> None:
-        self._reply_awaited = False
         if self.engine.ended:
             self.exit()
         if not self.is_running or not (events := self.engine.drain()):
@@ -82,7 +82,10 @@ class CharRNNApp(FileActions, TextActions):
     def get_line_filters(self) -> Sequence[LineFilter]:
         """The panes make their own text safe. Dialogs hold library widgets that show file names and pasted text."""
         filters = super().get_line_filters()
-        return [*filters, VisibleControls()] if len(self.screen_stack) > 1 else filters
+        if len(self.screen_stack) > 1:
+            return [*filters, VisibleControls()]
+        # Nor do they use ANSI colours, and looking for some in every cell is a tenth of a frame's cost.
+        return [each for each in filters if not isinstance(each, ANSIToTruecolor)]
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         on_main = screen is self.screen_stack[0]

@@ -3,6 +3,7 @@
 Plotting widgets spend three rows on a frame, of the six there are at 80x24, and ten times as long on a redraw.
 """
 
+import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -55,10 +56,13 @@ class Chart(Painted, can_focus=True):
             each for each in levels.values() if each
         ]
         top = max(status.guessing_loss, 0.1)
-        bottom = max(0.0, min([*losses, top - 0.1]) - 0.03 * top)
+        # Logarithmic, or the first second's fall would leave no room for the rest.
+        bottom = max(top / 100, min([*losses, top / 1.1]) * 0.97)
 
         def dot_row(loss: float) -> int:
-            return round(min(1, max(0, (top - loss) / (top - bottom))) * (4 * height - 1))
+            return round(
+                math.log(top / min(top, max(bottom, loss))) / math.log(top / bottom) * (4 * height - 1)
+            )
 
         grid: list[list[tuple[Style, str]]] = [[(pens.text, " ")] * width for _ in range(height)]
         for level in levels.values():
@@ -77,13 +81,15 @@ class Chart(Painted, can_focus=True):
                 self._label(grid, dot_row(level) // 4, f" {name} {level:.2f}")
         for y, row in enumerate(grid):
             ticked = y in (0, height - 1) or (height > 6 and y % 3 == 0 and y < height - 2)
-            loss = top if y == 0 else bottom if y == height - 1 else top - (top - bottom) * (y + 0.5) / height
+            loss = (
+                top if y == 0 else bottom if y == height - 1 else top * (bottom / top) ** ((y + 0.5) / height)
+            )
             runs = (
                 Segment("".join(char for _, char in run), style)
                 for style, run in groupby(row, key=itemgetter(0))
             )
             yield [
-                Segment(f"{loss:4.1f}" if ticked else "    ", pens.muted),
+                Segment(f"{loss:4.2f}"[:4] if ticked else "    ", pens.muted),
                 Segment("┤" if ticked else "│", pens.faint),
                 *runs,
             ]

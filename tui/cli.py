@@ -1,5 +1,6 @@
 """The `charrnn-tui` command. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import gc
 import io
 import os
 import sys
@@ -61,6 +62,7 @@ def app(
         )
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise CharRNNError("The app needs a terminal. In a script, use the commands that --help lists")
+    gc.disable()  # until the first frame: nothing made before it is garbage
     from charrnn.tui.app import launch
 
     launch(Open(source, options, parent, Path(output).expanduser() if output else None, force))

@@ -165,7 +165,7 @@ class CorpusPane(Pane):
         return {"Built in": built_in, "Download": downloads, "Models": models}
 
     def _fill(self, follow: bool = False) -> None:
-        before, opened, width = self.highlighted, self.card.opened, max(12, self.size.width - 2)
+        before, opened, width = self.highlighted, self.card.opened, max(12, self.size.width - 3)
         groups = self._groups()
         self.entries = {_key(entry): entry for entries in groups.values() for entry in entries}
         in_use = [f"ready {opened.name}", f"corpus {opened.corpus}", f"run {opened.name}"] if opened else []

@@ -44,7 +44,7 @@ class GeneratorPane(Pane):
         if self.flow:
             self.text.repaint()
             self.caption(self._title(self.flow), self._hint(self.flow))
-            if (facts := self._facts(self.flow)) != self.knob.facts:
+            if (facts := (f"seed {self.flow.seed}", f"{self.flow.speed} chars/s")) != self.knob.facts:
                 self.knob.facts = facts
                 self.knob.repaint()
 
@@ -53,16 +53,11 @@ class GeneratorPane(Pane):
         parts += ["paused"] * (flow.paused and flow.source == "generated")
         parts += [f"unit {flow.unit}"] if flow.unit else ["coloured by surprise"] * self.text.by_surprise
         parts += [f"clamped {clamp}" for clamp in flow.clamps]
-        return " · ".join(parts)
-
-    def _facts(self, flow: Flowed) -> tuple[str, ...]:
         share, real = self._marked.share, self._marked.heldout_share
-        facts = (f"seed {flow.seed}", f"{flow.speed} chars/s")
-        if share is None:
-            return facts
-        if self._is_list:
-            return (*facts, f"{share:.0%} in the list")
-        return (*facts, f"{share:.0%} copied" + ("" if real is None else f" (held-out {real:.0%})"))
+        if share is not None:
+            parts.append(f"{share:.0%} {'in the list' if self._is_list else 'copied'}")
+            parts[-1] += "" if real is None else f" (real held-out text: {real:.0%})"
+        return " · ".join(parts)
 
     def _hint(self, flow: Flowed) -> str:
         cursor, end = self.text.cursor, len(self.text.wrapped.text)

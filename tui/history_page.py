@@ -77,7 +77,7 @@ class HistoryPage(Page):
         )
         against = f" · in grey: {overlay.name}, held-out" if overlay and overlay.name else ""
         self._above.caption(
-            f"History · train and held-out loss, in nats per character{against}", status.verdict
+            f"History · train and held-out loss, nats per character, log scale{against}", status.verdict
         )
         self._below.caption(
             f"After {moment.seconds:.1f} s · step {moment.step:,}{loss}",

@@ -1,10 +1,11 @@
 """The lesson's table: a column for each example or, when writing, one draw from scores to pick."""
 
+import math
 from collections.abc import Iterable, Iterator
 
 from rich.segment import Segment
 
-from charrnn.engine.display import heat_level, one_line
+from charrnn.engine.display import heat_level, one_line, unit_level
 from charrnn.engine.events import Example, Taught
 from charrnn.tui.painted import Line, Painted, bar, cell, fit
 
@@ -45,8 +46,11 @@ class Board(Painted):
                 (gap.join(str(int(s == e.reads)) for s in taught.symbols) for e in examples),
             ),
         ]
-        units = range(len(examples[0].memory))
-        yield [row("memory", "" if n else "memory", (f"{e.memory[n]:+.2f}" for e in examples)) for n in units]
+        yield [
+            row("memory", "" if n else "memory", ())
+            + [s for e in examples for s in self._unit(taught, e, n, each)]
+            for n in range(len(examples[0].memory))
+        ]
         yield [
             row("scores", f"{'' if n else 'score':6}{cell(symbol)}", ())
             + [s for e in examples for s in self._score(e, n, symbol, each)]
@@ -55,6 +59,24 @@ class Board(Painted):
         yield [
             row("loss", "target", (cell(example.target) for example in examples)),
             row("loss", "loss", (f"{example.loss:.4f}" for example in examples)),
+        ]
+        guessing = math.log(max(2, len(taught.symbols)))  # fills half the bar
+        meter = bar(min(1, taught.loss / guessing / 2), each * len(examples) - 8)
+        yield [
+            [
+                *row("loss", "mean", ()),
+                Segment(f"{taught.loss:.4f} ", pens.strong),
+                Segment(meter, pens.accent),
+            ]
+        ]
+
+    def _unit(self, taught: Taught, example: Example, n: int, width: int) -> Line:
+        carried = taught.memory and n == 1 and example is not taught.examples[-1]
+        arrow = f" {'─' * (width - 8)}▶ " if carried else " " * (width - 5)
+        value = example.memory[n]
+        return [
+            Segment(f"{value:+.2f}", self.palette.unit[unit_level(value)]),
+            Segment(arrow, self.palette.muted),
         ]
 
     def _score(self, example: Example, n: int, symbol: str, width: int) -> Line:
@@ -112,7 +134,7 @@ class Board(Painted):
         yield [
             [
                 Segment(
-                    f"The random number {drawn.dice:.2f} picks {cell(text[-1]).strip()}: it is fed back as the next input.",
+                    f"The random number {drawn.dice:.2f} picks {cell(text[-1]).strip()}, fed back as the next input.",
                     pens.text,
                 )
             ]

@@ -81,11 +81,11 @@ class LessonPage(Page):
         super().__init__()
         self._send, self._knob = send, knob
         self.board, self.words = Board(), Specimen()
-        self._above, self._below = Pane(self.board, id="board"), Pane(self.words, id="words")
+        self._shown, self._told = Pane(self.board, id="board"), Pane(self.words, id="words")
         self._step, self._running_on = 0, False
 
     def compose(self) -> ComposeResult:
-        yield from (self._above, self._below, Footer(compact=True, show_command_palette=False))
+        yield from (self._told, self._shown, Footer(compact=True, show_command_palette=False))
 
     def on_mount(self) -> None:
         self._send(do.StartLesson())
@@ -99,9 +99,9 @@ class LessonPage(Page):
             if isinstance(taught, Taught):
                 self.board.taught = taught
                 self.board.repaint()
-                self._above.caption(
+                self._shown.caption(
                     f"The {taught.word} lesson · a plain RNN · memory {'on' if taught.memory else 'off'}",
-                    f"{taught.updates:,} updates · mean loss {taught.loss:.4f} nats",
+                    f"updates: {taught.updates:,} · losses in nats",
                 )
                 self._running_on &= taught.loss > taught.floor + _CLOSE_ENOUGH[taught.memory]
                 if self._running_on:  # slowly at first, when each update shows
@@ -110,7 +110,7 @@ class LessonPage(Page):
     def action_step(self, by: int) -> None:
         self._step = max(0, min(len(STEPS) - 1, self._step + by))
         title, self.board.lit, self.words.text = STEPS[self._step]
-        self._below.caption(
+        self._told.caption(
             f"{self._step + 1} of {len(STEPS)} · {title}", "→ next" if self._step < len(STEPS) - 1 else ""
         )
         self.board.repaint()

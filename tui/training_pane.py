@@ -13,7 +13,6 @@ from charrnn.engine.results import bits
 from charrnn.tui.chart import Chart
 from charrnn.tui.painted import Line, Painted, fit, spread
 from charrnn.tui.pane import Pane
-from charrnn.tui.wrapping import Wrapped
 
 
 class Figures(Painted):
@@ -58,7 +57,7 @@ class Figures(Painted):
         ]
         threads = f" · {status.threads} thread{'s' * (status.threads > 1)}" if status.threads else ""
         details = [f"━ {self.overlay}"] * bool(self.overlay) + [f"step {status.steps:,}{threads}"]
-        for line in ["", *details, *Wrapped(width, self.plan).lines()]:
+        for line in [*details, *self.plan.split(" · ")]:
             yield [Segment(fit(line, width), pens.muted)]
 
 

@@ -1,0 +1,32 @@
+"""The benchmarks: python -m tests.bench [ROWS ...] [--seeds N] [--text FILE]. Run nothing else meanwhile."""
+
+import argparse
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.bench import losses, screen, speeds
+from tests.bench.common import CORPORA
+
+ROWS = {
+    name: getattr(module, name)
+    for module, names in {
+        losses: "texts fifth minute float32 cold names longer cells units gpu",
+        speeds: "sampling scoring sharing large commands",
+        screen: "start throughput keys rest million actions",
+    }.items()
+    for name in names.split()
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("rows", nargs="*", help=f"default: all of {', '.join(ROWS)}")
+parser.add_argument("--seeds", type=int, default=3)
+parser.add_argument("--text", type=Path, action="append", help="your own UTF-8 corpus, for texts and fifth")
+arguments = parser.parse_args()
+if not CORPORA.is_dir():
+    sys.exit(f"The benchmark corpora are not in {CORPORA}. docs/performance.md says how to supply them.")
+for name in arguments.rows or ROWS:
+    with tempfile.TemporaryDirectory() as os.environ["CHARRNN_HOME"]:
+        files = [arguments.text] if name in ("texts", "fifth") else []
+        ROWS[name](range(arguments.seeds), *files)

@@ -1,0 +1,54 @@
+"""Running ours and the yardstick as a user would, each in a process of its own."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from tests.terminal_app import COMMAND
+
+CORPORA = Path(os.environ.get("CHARRNN_SHARED", Path(__file__).parents[3] / "shared")) / "corpora"
+SHAKESPEARE = CORPORA / "shakespeare.txt"
+
+
+def scratch(name):
+    return Path(os.environ["CHARRNN_HOME"], name)
+
+
+def ours(*arguments):
+    done = subprocess.run([COMMAND, *map(str, arguments), "--json"], capture_output=True, check=True)
+    return json.loads(done.stdout)
+
+
+def train(corpus, seconds, seed=0, *flags):
+    return ours("train", corpus, "--holdout", 0.1, "--time", seconds, "--seed", seed, *flags)
+
+
+def yardstick(*arguments):
+    command = [sys.executable, Path(__file__).with_name("yardstick.py"), *map(str, arguments)]
+    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
+def measure(*arguments):
+    """A command's wall-clock seconds and peak memory in MB."""
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, arguments
+    return time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def repeated(megabytes):
+    """Shakespeare over and over: right for timing and memory, and useless for losses."""
+    path, text = scratch(f"{megabytes}mb.txt"), SHAKESPEARE.read_bytes()[:1_000_000]
+    with path.open("wb") as file:
+        file.writelines([text] * megabytes)
+    return path
+
+
+def row(what, figure, target="", met=None):
+    print(f"{what:58}{figure:42}{target:24}{'' if met is None else 'met' if met else 'SHORT'}", flush=True)
