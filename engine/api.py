@@ -14,6 +14,7 @@ import numpy as np
 from charrnn.engine import export, model_file, neurons, sampler, store
 from charrnn.engine.alphabet import END, Alphabet, name_some, normalise
 from charrnn.engine.batches import Split, stored_split
+from charrnn.engine.choosing import probabilities
 from charrnn.engine.errors import CharRNNError
 from charrnn.engine.lists import KnownItems
 from charrnn.engine.novelty import Copy, CopyIndex
@@ -114,7 +115,7 @@ class Model:
         """Every symbol's probability of coming next, likeliest first."""
         stepper = self._stepper()
         scores = stepper.scores(stepper.read_text(self._fit(prime)))
-        shares = sampler.probabilities(scores, Sampling(temperature))
+        shares = probabilities(scores, Sampling(temperature))
         return {self.record.alphabet[each]: float(shares[each]) for each in (-scores).argsort(kind="stable")}
 
     def score(self, text: str | Iterable[str], per_line: bool = False) -> Score:

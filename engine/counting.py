@@ -14,7 +14,7 @@ from charrnn.engine.slices import Sliced
 
 _LONGEST = 6
 _MOST_COUNTED = 4_000_000
-_PIECE = 1 << 15
+_PIECE = 1 << 17
 _STRENGTHS = 2.0 ** np.arange(-1, 11)
 
 

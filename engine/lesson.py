@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from charrnn.engine import sampler
 from charrnn.engine.alphabet import normalise
+from charrnn.engine.choosing import probabilities
 from charrnn.engine.errors import CharRNNError
 from charrnn.engine.events import Drawn, Example, Taught
 from charrnn.engine.settings import Sampling
@@ -58,13 +58,10 @@ class Lesson:
 
     def draw(self, temperature: float) -> None:
         text = self._drawn.text if self._drawn and len(self._drawn.text) < _LONGEST_TEXT else self.word[0]
-        scores, sampling, dice = (
-            self._read(text)[1][-1].detach().numpy(),
-            Sampling(temperature),
-            self._dice.random(),
-        )
-        picked = self.symbols[sampler.draw(scores, sampling, dice)]
-        shares = sampler.probabilities(scores, sampling)
+        shares = probabilities(scores := self._read(text)[1][-1].detach().numpy(), Sampling(temperature))
+        # The plainest way to draw: lay the probabilities end to end, and see where a random number falls.
+        dice, edges = self._dice.random(), shares.cumsum()
+        picked = self.symbols[edges.searchsorted(dice * edges[-1], "right")]
         self._drawn = Drawn(text + picked, temperature, tuple(scores.tolist()), tuple(shares.tolist()), dice)
 
     def floor(self) -> float:

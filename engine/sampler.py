@@ -5,12 +5,12 @@ cost, and numpy's is the lower. Every array may have a leading dimension of lane
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from charrnn.engine.alphabet import END, Alphabet, Floats, Ids
+from charrnn.engine.choosing import draw_at, draw_each
 from charrnn.engine.errors import CharRNNError
 from charrnn.engine.lists import LONGEST_ITEM
 from charrnn.engine.model_file import Weights
@@ -18,7 +18,7 @@ from charrnn.engine.ngrams import extend
 from charrnn.engine.record import Record
 from charrnn.engine.settings import Clamp, Sampling, Shape, Unit
 
-_DICE_BLOCK = 1024
+_ONE = np.ones(1, np.float32)
 
 
 class Memory(NamedTuple):
@@ -50,7 +50,7 @@ class Stepper:
             weights["table"],
             np.ones(max(1, shape.ngrams), np.float32),
         )  # which sums rows
-        self._head = np.ascontiguousarray(weights["head.weight"].T)
+        self._head = np.asfortranarray(np.vstack([weights["head.weight"].T, weights["head.bias"]]))
         self._layers = [
             [weights[f"rnn.{name}_l{layer}"].T for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")]
             for layer in range(shape.layers)
@@ -60,7 +60,7 @@ class Stepper:
             self._half = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), shape.hidden)
             self._shift = 1 - self._half
             self._layers = [
-                [np.ascontiguousarray(np.vstack([w_in, w_back]) * self._half), (b_in + b_back) * self._half]
+                [np.asfortranarray(np.vstack([w_in, w_back, b_in + b_back]) * self._half)]
                 for w_in, w_back, b_in, b_back in self._layers
             ]
 
@@ -99,16 +99,17 @@ class Stepper:
         return memory
 
     def scores(self, memory: Memory) -> Floats:
-        top = memory.hidden[-1]
-        features = np.concatenate((top, memory.embedded), axis=-1) if self.shape.ngrams else top
-        scores: Floats = features.dot(self._head) + self.weights["head.bias"]
-        return scores
+        if self.shape.ngrams:
+            return _affine(memory.hidden[-1], memory.embedded, weight=self._head)
+        return _affine(memory.hidden[-1], weight=self._head)
 
     def _step(self, layer: int, x: Floats, h: Floats, c: Floats) -> tuple[Floats, Floats]:
         n = self.shape.hidden
         if self.shape.cell == "lstm":
-            weight, bias = self._layers[layer]
-            gates = np.tanh(np.concatenate((x, h), axis=-1).dot(weight) + bias) * self._half + self._shift
+            gates = _affine(x, h, weight=self._layers[layer][0])
+            np.tanh(gates, gates)
+            gates *= self._half
+            gates += self._shift
             admit, keep = gates[..., :n], gates[..., n : 2 * n]
             news, show = gates[..., 2 * n : -n], gates[..., -n:]
             c = self._clamped(keep * c + admit * news, layer, "cell")
@@ -129,6 +130,13 @@ class Stepper:
         return values
 
 
+def _affine(*inputs: Floats, weight: Floats) -> Floats:
+    """The inputs side by side, times `weight`, whose last row is the bias."""
+    one = _ONE if inputs[0].ndim == 1 else np.ones((len(inputs[0]), 1), np.float32)
+    outputs: Floats = np.concatenate((*inputs, one), -1).dot(weight)
+    return outputs
+
+
 def require_unit(shape: Shape, unit: Unit) -> None:
     if unit.state == "cell" and shape.cell != "lstm":
         raise CharRNNError(f"Only an LSTM has a cell state. Use {unit.layer}:hidden:{unit.unit}")
@@ -138,60 +146,11 @@ def require_unit(shape: Shape, unit: Unit) -> None:
         )
 
 
-def probabilities(scores: Floats, sampling: Sampling) -> Floats:
-    odds = _odds(scores, sampling)
-    shares: Floats = odds / odds.sum(axis=-1, keepdims=True)
-    return shares
-
-
-def draw(scores: Floats, sampling: Sampling, dice: float | Floats) -> Any:
-    """The symbol whose slice of the line from 0 to 1 holds `dice`; slices are as wide as the probabilities."""
-    edges = np.add.accumulate(_odds(scores, sampling), -1)
-    if scores.ndim == 1:
-        return int(edges.searchsorted(dice * edges[-1], "right"))
-    return (edges <= (dice * edges[:, -1])[:, None]).sum(axis=-1)
-
-
-def surprise(scores: Floats, symbol: int) -> float:
-    """The loss on one character, in nats. The temperature plays no part."""
-    shifted = scores - scores.max()
-    return float(np.log(np.exp(shifted).sum()) - shifted[symbol])
-
-
-def _odds(scores: Floats, sampling: Sampling) -> Floats:
-    """Softmax, short of dividing by the total."""
-    if sampling.temperature < 1e-30:
-        return np.asarray(np.arange(scores.shape[-1]) == scores.argmax(axis=-1)[..., None], float)
-    odds: Floats = scores.astype(float)
-    odds -= odds[odds.argmax()] if odds.ndim == 1 else odds.max(axis=-1, keepdims=True)
-    odds /= sampling.temperature
-    np.exp(odds, out=odds)
-    if sampling.top_k is not None or sampling.top_p is not None:
-        order = (-scores).argsort(axis=-1, kind="stable")
-        ranked = np.take_along_axis(odds, order, axis=-1)
-        ranked[..., sampling.top_k or scores.shape[-1] :] = 0
-        if sampling.top_p is not None:  # the fewest symbols that together reach top_p
-            reached = ranked.cumsum(axis=-1)
-            ranked[..., 1:] *= reached[..., :-1] < sampling.top_p * reached[..., -1:]
-        np.put_along_axis(odds, order, ranked, axis=-1)
-    return odds
-
-
-def dice_at(seed: int, position: int) -> float:
-    """A number from 0 to 1 fixed by the seed and the place in the text, so that a rewind replays the same."""
-    return _dice_block(seed, position // _DICE_BLOCK)[position % _DICE_BLOCK]
-
-
-@lru_cache(4)
-def _dice_block(seed: int, block: int) -> list[float]:
-    return list(np.random.default_rng([seed, block]).random(_DICE_BLOCK).tolist())
-
-
 def write(stepper: Stepper, prime: str, length: int, sampling: Sampling, seed: int) -> Iterator[str]:
     """The characters that follow `prime`."""
     memory = stepper.read_text(prime)
     for position in range(len(prime), len(prime) + length):
-        symbol = draw(stepper.scores(memory), sampling, dice_at(seed, position))
+        symbol = draw_at(stepper.scores(memory), sampling, seed, position)
         yield stepper.alphabet.symbols[symbol]
         memory = stepper.read(memory, symbol)
 
@@ -209,7 +168,7 @@ def write_items(
     memory, going = stepper.read_text(prefix, count), np.arange(count)
     written = np.full((count, longest), end)
     for position in range(longest):
-        written[going, position] = symbols = draw(stepper.scores(memory), sampling, chance.random(len(going)))
+        written[going, position] = symbols = draw_each(stepper.scores(memory), sampling, chance)
         more = symbols != end
         if not more.any():
             break

@@ -5,7 +5,8 @@ import time
 from collections.abc import Callable
 
 from charrnn.engine.alphabet import END
-from charrnn.engine.sampler import Stepper, dice_at, draw
+from charrnn.engine.choosing import draw_at
+from charrnn.engine.sampler import Stepper
 from charrnn.engine.settings import Sampling
 from charrnn.engine.slices import finish
 from charrnn.engine.transcript import MOST_KEPT, Transcript
@@ -49,7 +50,7 @@ class Stream:
         if text.stepper.end is not None and self.prime and text.text[-1:] in ("", END):
             finish(text.extend(self.prime))  # every item starts with the prime
             return
-        symbol = draw(text.scores(len(text)), sampling, dice_at(self.seed, text.dropped + len(text)))
+        symbol = draw_at(text.scores(len(text)), sampling, self.seed, text.dropped + len(text))
         text.append(text.stepper.alphabet.symbols[symbol])
         if len(text) >= MOST_KEPT + _FORGOTTEN_AT_ONCE:
             if any(start < text.dropped + _FORGOTTEN_AT_ONCE for start, _ in self._steered):

@@ -3,9 +3,10 @@
 import numpy as np
 
 from charrnn.engine.alphabet import Floats
+from charrnn.engine.choosing import probabilities, surprise
 from charrnn.engine.errors import CharRNNError
 from charrnn.engine.events import Column, Guess
-from charrnn.engine.sampler import Memory, Stepper, probabilities, surprise
+from charrnn.engine.sampler import Memory, Stepper
 from charrnn.engine.settings import Sampling
 from charrnn.engine.slices import Sliced
 
