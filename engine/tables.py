@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -11,6 +12,8 @@ from charrnn.engine.errors import CharRNNError
 JSON_LINES = {".jsonl", ".ndjson"}
 SUFFIXES = {".csv", ".tsv", *JSON_LINES}
 _DELIMITERS = ",\t;|"
+# Few programs quote a TSV's cells, so one such as `"Heroes" live` means what it says.
+_OPENS_WITH_A_QUOTATION = re.compile(r'(?<![^\t])"[^"\t]*"[^"\t\n][^\t\n]*')
 _HEAD = 30  # lines searched for the header: spreadsheets put titles above it
 
 
@@ -57,20 +60,31 @@ def _delimited_cells(path: Path, head: list[str], rest: Iterator[str], column: s
         if len(places) > 1:
             raise CharRNNError(f"{path} has {len(places)} columns named {column!r}. Rename all but one")
         if places:
-            yield from _column(path, chain(head[number + 1 :], rest), delimiter, places[0], number + 1)
+            lines: Iterator[str] = chain(head[number + 1 :], rest)
+            if delimiter == "\t":
+                lines = (_OPENS_WITH_A_QUOTATION.sub(_quoted, line) for line in lines)
+            # A table of one column has no delimiter, so a comma in it is text.
+            rows = _rows(path, lines, delimiter if len(header) > 1 else "\x1f", len(header), number + 1)
+            yield from (row[places[0]] for row in rows if len(row) > places[0])
             return
 
 
-def _column(path: Path, lines: Iterator[str], delimiter: str, place: int, above: int) -> Iterator[str]:
+def _quoted(cell: re.Match[str]) -> str:
+    return '"' + cell[0].replace('"', '""') + '"'
+
+
+def _rows(path: Path, lines: Iterator[str], delimiter: str, width: int, above: int) -> Iterator[list[str]]:
     # Strict, because an unclosed quote would otherwise swallow the rows after it without a word.
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    last = 0
+    line = above + 1
     try:
         for row in rows:
-            last = rows.line_num
-            yield from row[place : place + 1]
+            if any(row[width:]):
+                raise csv.Error(f"{len(row)} cells under {width} headings")
+            yield row
+            line = above + rows.line_num + 1
     except csv.Error as error:
-        raise CharRNNError(f"{path}, line {above + last + 1}: {error}. Mend its quotation marks") from error
+        raise CharRNNError(f"{path}, line {line}: {error}. Mend its quotation marks") from error
 
 
 def _json_cells(path: Path, head: list[str], rest: Iterator[str], column: str) -> Iterator[str]:

@@ -1,0 +1,80 @@
+"""Rough treatment. The suite runs a little of each; `make endurance` runs them at length."""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from charrnn.engine import model_file
+from tests.terminal_app import TerminalApp
+
+# Trains with a save always under way, so that most kills land in one.
+_SAVING = """
+import sys
+from charrnn.engine import train, training
+training._SOONEST_SAVE = training._LATEST_SAVE = 0
+train("sums", sys.argv[1], steps=10**6, hidden=32, threads=1)
+"""
+_ARROWS = ["\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"]
+_KEYS = [*"+-= prt#[]xehb.123wlinNzvgyac*kmd?uofs", "\t", "\r", "\x10", "\x1bOQ", "\x1b[3~", *_ARROWS * 3]
+
+
+def kill_at_random(folder, seed):
+    """The steps in the model that a killed run left behind."""
+    path = Path(folder, f"killed-{seed}.safetensors")
+    with subprocess.Popen([sys.executable, "-c", _SAVING, path]) as process:
+        while not path.exists() and process.poll() is None:
+            time.sleep(0.005)
+        time.sleep(random.Random(seed).uniform(0, 0.6))
+        process.kill()
+    assert process.returncode == -9
+    return model_file.read(path, resume=True)[0].progress.steps
+
+
+def stress(seconds, seed):
+    """Random keys, clicks, resizes and corpus switches during training. Returns memory in MB, now and then."""
+    chance, memory, size = random.Random(seed), [], (100, 30)
+    Path("words.txt").write_text("a [/] few\x1b 字 words, " * 300, encoding="utf-8")
+    with TerminalApp("sums", "--hidden", 32, "--rows", 4096, "--threads", 1, size=size) as app:
+        app.wait_for("live weights")
+        until = time.monotonic() + seconds
+        while time.monotonic() < until:
+            for _ in range(40):
+                roll = chance.random()
+                if roll < 0.03:
+                    app.resize(*(size := (chance.randint(20, 200), chance.randint(6, 60))))
+                elif roll < 0.15:
+                    button, x, y = (
+                        chance.choice([0, 0, 64, 65]),
+                        chance.randint(1, size[0]),
+                        chance.randint(1, size[1] - 1),
+                    )
+                    app.type(f"\x1b[<{button};{x};{y}M\x1b[<{button};{x};{y}m")
+                else:
+                    app.type("\x1b[27u" if roll < 0.35 else chance.choice(_KEYS))
+                app.idle(0.03)
+            for keys in ["\x1b[27u"] * 4 + ["o", chance.choice(["words.txt", "table.csv"]) + "\r"] * (
+                chance.random() < 0.3
+            ):
+                app.type(keys)
+                app.idle(0.1)
+            assert app.process.poll() is None, app.tail.decode(errors="replace")
+            memory.append(app.usage.memory_info().rss >> 20)
+        assert app.quit() == 0, app.tail.decode(errors="replace")
+        assert app.modes() == app.modes_before and b"\x1b[?1049l" in app.tail
+    return memory
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.chdir(home)
+        os.environ["CHARRNN_HOME"] = home
+        if "kill" in sys.argv:
+            steps = [kill_at_random(home, seed) for seed in range(100)]
+            print(f"100 kills left 100 models that open, at steps {min(steps)} to {max(steps)}")
+        if "stress" in sys.argv:
+            memory = stress(600, seed=int(os.environ.get("SEED", 0)))
+            print(f"No crash in 10 minutes. Memory in MB: {memory[:: len(memory) // 10]}")
