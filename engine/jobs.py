@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from charrnn.engine import store, training
+from charrnn.engine import machine, store, training
 from charrnn.engine.corpus import load_corpus
 from charrnn.engine.errors import Report, quiet
 from charrnn.engine.options import Options
@@ -39,7 +39,7 @@ def go_on(model: str | Path, options: Options, corpus: str | Path | None, report
 def drive(job: Training, notify: Callable[[str], None], watch: Callable[[Record], None] | None) -> int | None:
     """Train until the run ends or a signal comes, and save. Returns the signal, if one did."""
     signals: list[int] = []
-    with on_stop_signal(signals.append), closing(job):
+    with on_stop_signal(signals.append), closing(job), machine.borrowed(), machine.quieten_numpy():
         while True:
             for notice in job.take_notices():
                 notify(notice)

@@ -18,6 +18,7 @@ from charrnn.engine.settings import Sampling
 LONGEST_WORD = 7
 _UNITS = 3
 _RATE = 0.5
+_SEED = 20  # starts hello near even odds, and its first update raises all four targets
 _LONGEST_TEXT = 24
 
 
@@ -29,7 +30,7 @@ class Lesson:
         self.word, self.memory, self.updates = word, memory, 0
         self.symbols = "".join(dict.fromkeys(word))
         self._targets = torch.tensor([self.symbols.index(char) for char in word[1:]])
-        chance, size = torch.Generator().manual_seed(1), len(self.symbols)
+        chance, size = torch.Generator().manual_seed(_SEED), len(self.symbols)
         shapes = [(size, _UNITS), (_UNITS, _UNITS), (_UNITS, size), (size,)]
         self._weights = [(0.6 * torch.randn(shape, generator=chance)).requires_grad_() for shape in shapes]
         self._before = self._read(word[:-1])[1].detach()

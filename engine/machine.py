@@ -4,7 +4,8 @@ import ctypes
 import os
 import platform
 import time
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
@@ -33,12 +34,32 @@ class Machine:
 @cache
 def prepare() -> None:
     """Process-wide settings that make small steps quick."""
-    # numpy only samples here, and its idle threads would spin on the cores that train.
-    threadpool_limits(1, "blas")
+    # Threads take on the arithmetic mode of their maker, and denormal numbers are slow on some processors.
+    with borrowed():
+        torch.set_num_threads(usable_threads())
+        torch.set_flush_denormal(True)
+        torch.ones(1 << 20).sum()
+        torch.set_flush_denormal(False)
     if platform.libc_ver()[0] == "glibc":  # or every step maps, faults in and unmaps its large tensors
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
         libc.mallopt(_M_TRIM_THRESHOLD, 128 << 20)
+
+
+def quieten_numpy() -> AbstractContextManager[object]:
+    """numpy only samples during a run, and its idle threads would spin on the cores that train."""
+    limit: AbstractContextManager[object] = threadpool_limits(1, "blas")
+    return limit
+
+
+@contextmanager
+def borrowed() -> Iterator[None]:
+    """Leave PyTorch's thread count as the caller had it."""
+    threads = torch.get_num_threads()
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 @cache
@@ -91,6 +112,7 @@ def _has_bfloat16(device: str) -> bool:
     return device == "cpu" and bool(abilities.get("avx512_bf16") or abilities.get("amx_bf16"))
 
 
+@borrowed()
 def _measure(device: str, precision: str, threads: int) -> float:
     torch.set_num_threads(threads)
     hidden, lanes, window = (128, 32, 16) if device == "cpu" else (1024, 256, 64)

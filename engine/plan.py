@@ -19,7 +19,7 @@ _CANDIDATES = 256
 _SMALLEST_HASHED = 3000  # characters; on less, n-grams can only memorise
 _MOST_PASSES = 24
 _FEWEST_STEPS = 300
-_UNFUSED_COST = {"lstm": 1.0, "gru": 1.8, "rnn": 2.0}  # per operation, against the fused LSTM on a CPU
+_UNFUSED_COST = {"lstm": 1.0, "gru": 2.5, "rnn": 2.0}  # per operation, against the fused LSTM on a CPU
 _RATES = {"lstm": 0.01, "gru": 0.01, "rnn": 0.005}
 _CLASSIC = {"layers": 2, "hidden": 128, "batch": 50, "window": 50, "rate": 2e-3, "dropout": 0.0, "ngrams": 0}
 
@@ -45,7 +45,7 @@ def describe(plan: Plan, options: Options) -> list[str]:
         notices.append("This corpus is too small to hold anything out, so there is no held-out loss.")
     if plan.steps and plan.seconds:
         notices.append(
-            f"This corpus is small, so training ends after {plan.steps:,} steps: more would only memorise it."
+            f"This corpus is small, so training ends after {plan.steps:,} steps at most. More would memorise it."
         )
     return notices
 
@@ -132,6 +132,8 @@ def _step_size(split: Split, options: Options, machine: Machine, characters: flo
     """Many small steps beat few large ones, until there are some thousands of them."""
     window = options.window or min(32 if machine.device == "cpu" else 64, max(8, split.train_size))
     most = 64 if machine.device == "cpu" else 512
+    if options.cell in ("gru", "rnn"):  # not fused, so each character of a window costs a dozen calls
+        characters *= 4
     lanes = min(
         most,
         max(16, 2 ** round(math.log2(max(1, math.sqrt(characters) / 26)))),

@@ -65,6 +65,8 @@ class Run:
                 self._step()
             elif next(self._check, True):
                 self._check = None
+        except torch.OutOfMemoryError as error:
+            raise CharRNNError("The GPU ran out of memory. Lower --batch or --hidden") from error
         finally:
             torch.set_flush_denormal(False)  # it holds for all arithmetic on this thread, the caller's too
 

@@ -125,7 +125,7 @@ def reopen(
     """A stored run, ready to go on where it stopped. `split` saves reading the corpus again."""
     if not model_file.is_resumable(path):
         raise CharRNNError(
-            f"{store.short_name(path)} holds only its best weights. Train on from it with train --from"
+            f"{store.short_name(path)} holds only its best weights. Fine-tune it: train --from, or f in the app"
         )
     with ExitStack() as lock:
         lock.enter_context(store.locked(path))

@@ -57,7 +57,8 @@ def test_the_quote_unit_is_found_and_clamping_it_changes_the_quotes(cli, quoting
         ).out
         for value in (3, -3)
     )
-    assert held.count('"') > 1.3 * released.count('"')
+    fewer, more = sorted(text.count('"') for text in (held, released))
+    assert more > 1.5 * fewer
 
 
 def test_an_untrained_model_has_no_good_unit(prose):
@@ -123,7 +124,8 @@ def test_hello_has_four_examples_and_an_update_raises_the_targets():
     assert [(each.reads, each.target) for each in before.examples] == list(zip("hell", "ello", strict=True))
     lesson.update()
     after = lesson.snapshot()
-    assert after.loss < before.loss and after.examples[0].changes[after.symbols.index("e")] > 0
+    assert after.loss < before.loss
+    assert all(each.changes[after.symbols.index(each.target)] > 0 for each in after.examples)
     assert after.examples[0].loss == pytest.approx(-math.log(after.examples[0].probabilities[1]))
     lesson.update(300)
     for _ in range(4):

@@ -216,9 +216,10 @@ def test_a_run_from_a_gpu_goes_on_without_one(prose):
 
 
 def test_training_leaves_the_callers_state_alone(prose):
-    state = torch.random.get_rng_state()
+    state, threads = torch.random.get_rng_state(), torch.get_num_threads()
     with torch.no_grad():
         train(prose, steps=3, **SMALL)
+    assert torch.get_num_threads() == threads
     assert torch.equal(state, torch.random.get_rng_state()) and np.float32(1e-40) * np.float32(1) > 0
 
 

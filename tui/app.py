@@ -27,6 +27,7 @@ from charrnn.tui.lesson_page import LessonPage
 from charrnn.tui.page import Page
 from charrnn.tui.painted import VisibleControls
 from charrnn.tui.pane import Pane
+from charrnn.tui.terminal import how_to_resume, notify
 from charrnn.tui.text_actions import TextActions
 
 FRAME = 1 / 15  # seconds. Each frame takes some milliseconds out of training; keys do not wait for one
@@ -147,3 +148,6 @@ def launch(first: do.Open) -> None:
         app.run(loop=loop)
     if app.return_code:
         raise SystemExit(app.return_code)
+    opened, status = app.panes.title.opened, app.panes.training.chart.status
+    if opened and status and status.state != "finished" and Path(opened.path).exists():
+        notify(f"The run is saved. {how_to_resume(Path(opened.path))}")

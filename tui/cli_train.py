@@ -1,6 +1,5 @@
 """The commands that train: train and resume."""
 
-import shlex
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
@@ -9,7 +8,7 @@ from charrnn.engine.display import amount, clock
 from charrnn.engine.errors import Report
 from charrnn.engine.options import Options
 from charrnn.engine.record import Record
-from charrnn.tui.terminal import AsJson, notify, progress_bar, write_facts
+from charrnn.tui.terminal import AsJson, how_to_resume, notify, progress_bar, write_facts
 
 if TYPE_CHECKING:
     from charrnn.engine.training import Training
@@ -78,12 +77,10 @@ def _drive(job: "Training", report: Report) -> int | None:
 
 
 def _conclude(job: "Training", stopped_by: int | None, as_json: bool) -> int:
-    from charrnn.engine import store
 
     record, progress = job.record, job.record.progress
     if stopped_by:
-        name = shlex.quote(store.short_name(job.path))
-        notify(f"Saved at step {progress.steps}. To go on: charrnn-tui resume {name}")
+        notify(f"Saved at step {progress.steps}. {how_to_resume(job.path)}")
     facts: dict[str, object] = {
         "model": str(job.path),
         "steps": progress.steps,

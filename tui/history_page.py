@@ -75,9 +75,9 @@ class HistoryPage(Page):
             ),
             "",
         )
-        against = f" · in grey: {overlay.name}, held-out" if overlay and overlay.name else ""
+        against = f"grey: {overlay.name} · " if overlay and overlay.name else ""
         self._above.caption(
-            f"History · train and held-out loss, nats per character, log scale{against}", status.verdict
+            "History · train and held-out loss, in nats, on a log scale", against + status.verdict
         )
         self._below.caption(
             f"After {moment.seconds:.1f} s · step {moment.step:,}{loss}",
