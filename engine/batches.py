@@ -142,9 +142,12 @@ class Split:
         return "".join(decode(ids[start : start + length]) + END for start, length in spans)[:most]
 
     def sample_text(self, most: int) -> str:
-        """What is held out or, where that is little, the corpus's end."""
-        heldout = self.heldout_text(most)
-        return heldout if len(heldout) > most // 5 else self.corpus.alphabet.decode(self.corpus.ids[-most:])
+        """Stretches from all over the corpus, each from the start of a line."""
+        ids, decode = self.corpus.ids, self.corpus.alphabet.decode
+        if len(ids) <= most:
+            return decode(ids)
+        stretches = (decode(ids[start:][: most // 16]) for start in np.arange(16) * len(ids) // 16)
+        return "\n\n".join(stretch.partition(END)[2] or stretch for stretch in stretches)
 
     def _lanes(self, spans: Items) -> Batch:
         return cut(self.corpus.ids, spans, self.corpus.alphabet, ended=self.corpus.mode == "list")

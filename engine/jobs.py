@@ -4,6 +4,8 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from charrnn.engine import machine, store, training
 from charrnn.engine.corpus import load_corpus
 from charrnn.engine.errors import Report, quiet
@@ -39,7 +41,8 @@ def go_on(model: str | Path, options: Options, corpus: str | Path | None, report
 def drive(job: Training, notify: Callable[[str], None], watch: Callable[[Record], None] | None) -> int | None:
     """Train until the run ends or a signal comes, and save. Returns the signal, if one did."""
     signals: list[int] = []
-    with on_stop_signal(signals.append), closing(job), machine.borrowed(), machine.quieten_numpy():
+    # numpy only samples here, and its idle threads would spin on the cores that train.
+    with on_stop_signal(signals.append), closing(job), machine.borrowed(), threadpool_limits(1, "blas"):
         while True:
             for notice in job.take_notices():
                 notify(notice)

@@ -12,7 +12,6 @@ from typing import Literal
 
 import psutil
 import torch
-from threadpoolctl import threadpool_limits
 
 from charrnn.engine.errors import CharRNNError
 from charrnn.engine.options import Options
@@ -44,12 +43,6 @@ def prepare() -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
         libc.mallopt(_M_TRIM_THRESHOLD, 128 << 20)
-
-
-def quieten_numpy() -> AbstractContextManager[object]:
-    """numpy only samples during a run, and its idle threads would spin on the cores that train."""
-    limit: AbstractContextManager[object] = threadpool_limits(1, "blas")
-    return limit
 
 
 @contextmanager

@@ -70,6 +70,3 @@ def _import_pytorch(report: Report) -> None:
         finally:
             gc.freeze()
             gc.enable()
-    from charrnn.engine import machine
-
-    machine.quieten_numpy()  # for good: this process does nothing else

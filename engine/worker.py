@@ -53,8 +53,11 @@ class Worker:
     def _serve(self) -> None:
         command = None
         try:
+            from threadpoolctl import threadpool_limits
+
             from charrnn.engine.session import Session
 
+            threadpool_limits(1, "blas")  # numpy's idle threads would spin on the cores that train and draw
             session = Session(self._events.put, self._next)
             try:
                 while not isinstance(command, Quit):

@@ -24,7 +24,7 @@ from charrnn.tui.file_actions import FileActions
 from charrnn.tui.help_page import HelpPage
 from charrnn.tui.history_page import HistoryPage
 from charrnn.tui.lesson_page import LessonPage
-from charrnn.tui.page import Page
+from charrnn.tui.page import Commands, Page
 from charrnn.tui.painted import VisibleControls
 from charrnn.tui.pane import Pane
 from charrnn.tui.terminal import how_to_resume, notify
@@ -117,6 +117,10 @@ class CharRNNApp(FileActions, TextActions):
             self.screen.minimize()
         elif pane:
             self.screen.maximize(pane, container=False)
+
+    def action_command_palette(self) -> None:
+        if not isinstance(self.screen, Commands):
+            self.push_screen(Commands(id="--command-palette"))
 
     def action_help(self) -> None:
         self.push_screen(HelpPage())

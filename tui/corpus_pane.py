@@ -20,6 +20,8 @@ from charrnn.tui.painted import Line, Painted, bar, fit
 from charrnn.tui.pane import Pane
 from charrnn.tui.wrapping import Wrapped
 
+_OWN_FILE = "your own file…"
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -150,7 +152,7 @@ class CorpusPane(Pane):
                     )
                 )
         built_in.append(
-            Entry("your own file…", "file", "o", "Any text file, a folder of them, or a column of a table.")
+            Entry(_OWN_FILE, "file", "o", "Any text file, a folder of them, or a column of a table.")
         )
         models = [
             Entry(name, "ready", "", f"{entry.about}. {entry.credit}.")
@@ -168,7 +170,10 @@ class CorpusPane(Pane):
         before, opened, width = self.highlighted, self.card.opened, max(12, self.size.width - 3)
         groups = self._groups()
         self.entries = {_key(entry): entry for entries in groups.values() for entry in entries}
-        in_use = [f"ready {opened.name}", f"corpus {opened.corpus}", f"run {opened.name}"] if opened else []
+        in_use = []
+        if opened:
+            own = f"corpus {opened.corpus}" if opened.corpus in CORPORA else f"file {_OWN_FILE}"
+            in_use = [f"ready {opened.name}", own, f"run {opened.name}"]
         self._in_use = next((key for key in in_use if key in self.entries), None)
         options = []
         for title, entries in groups.items():

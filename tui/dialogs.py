@@ -7,16 +7,16 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, Label, OptionList, TextArea
 
 from charrnn.engine.display import one_line, visible
+from charrnn.tui.page import Overlay
 
 T = TypeVar("T")
 
 
-class Prompt(ModalScreen[T | None], Generic[T]):
+class Prompt(Overlay[T | None], Generic[T]):
     BINDINGS = [Binding("escape", "leave", "Close")]
     KEYS = "enter accepts · esc cancels"
 
@@ -34,13 +34,6 @@ class Prompt(ModalScreen[T | None], Generic[T]):
                 yield Label(Content(visible(self._hint)), classes="hint")
             yield from self.body()
 
-    def answer(self, result: T | None) -> None:
-        if self.is_active:  # a second key may be on its way
-            self.dismiss(result)
-
-    def action_leave(self) -> None:
-        self.answer(None)
-
 
 class Ask(Prompt[str]):
     def __init__(self, heading: str, hint: str = "", value: str = "") -> None:
@@ -51,7 +44,7 @@ class Ask(Prompt[str]):
         yield Input(self._value)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.answer(event.value)
+        self.dismiss(event.value)
 
 
 class Edit(Prompt[str]):
@@ -70,7 +63,7 @@ class Edit(Prompt[str]):
         self.area.move_cursor(self.area.document.end)
 
     def action_leave(self) -> None:
-        self.answer(self.area.text)
+        self.dismiss(self.area.text)
 
 
 class Choose(Prompt[int]):
@@ -83,7 +76,7 @@ class Choose(Prompt[int]):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         event.stop()
-        self.answer(event.option_index)
+        self.dismiss(event.option_index)
 
 
 class Confirm(Prompt[bool]):
@@ -91,4 +84,4 @@ class Confirm(Prompt[bool]):
     KEYS = "y yes · n no"
 
     def action_agree(self) -> None:
-        self.answer(True)
+        self.dismiss(True)

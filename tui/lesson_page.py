@@ -73,6 +73,7 @@ class LessonPage(Page):
         Binding("d", "draw", "draw"),
         Binding("w", "word", "word"),
         Binding("r", "reset", "reset"),
+        Binding("q", "app.quit", "quit", show=False),
         Binding("plus,equals_sign", "app.turn(1)", "hotter", show=False),
         Binding("minus", "app.turn(-1)", "cooler", show=False),
     ]

@@ -5,12 +5,16 @@ from pathlib import Path
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.events import Mount
 from textual.widgets import Button, Input
 from textual_fspicker import FileOpen
 from textual_fspicker.parts import CurrentDirectory, DirectoryNavigation
 
+from charrnn.tui.page import Overlay
 
-class OpenDialog(FileOpen):
+
+class OpenDialog(FileOpen, Overlay[Path | None]):
+    AUTO_FOCUS = "Input"
     BINDINGS = [Binding("ctrl+o", "folder", "Use this folder")]
 
     def __init__(self) -> None:
@@ -23,9 +27,12 @@ class OpenDialog(FileOpen):
         yield from super()._input_bar()
         yield Button("Folder", id="folder")
 
-    def on_mount(self) -> None:
-        self.query_one(Input).placeholder = "Type a path, or tab to the list"
-        self.call_after_refresh(self.query_one(Input).focus)
+    @on(Mount)
+    def _start_in_the_path_box(self, event: Mount) -> None:
+        self.query_one(Input).placeholder = "Type a path, or shift+tab to the list"
+        self.query_one(Input).focus()
+        self._update_current_directory()
+        event.prevent_default()  # which would focus the list
 
     @on(Button.Pressed, "#folder")
     def action_folder(self) -> None:

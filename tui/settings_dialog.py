@@ -54,7 +54,7 @@ class SettingsDialog(Prompt[Options]):
             for name, convert in _FIELDS.items():
                 text = self.query_one(f"#{name}", Input).value.strip()
                 values[name] = convert(text) if text else getattr(Options(), name)
-            self.answer(replace(self._options, **values))
+            self.dismiss(replace(self._options, **values))
         except (ValueError, CharRNNError) as error:
             problem = (
                 f"{name} must be a number, not {text!r}" if isinstance(error, ValueError) else str(error)

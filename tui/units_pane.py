@@ -10,7 +10,7 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from charrnn.engine import commands as do
-from charrnn.engine.events import Event, Flowed, Opened, Ranked
+from charrnn.engine.events import Event, Flowed, Noticed, Opened, Ranked
 from charrnn.engine.results import Ranking
 from charrnn.engine.settings import Clamp, Feature, Unit
 from charrnn.tui.dialogs import Ask
@@ -18,6 +18,7 @@ from charrnn.tui.painted import Line, Painted
 from charrnn.tui.pane import Pane
 from charrnn.tui.wrapping import Wrapped
 
+_SEARCHING = "Searching…"
 _CLAMP_SIZE = {"hidden": 1.0, "cell": 3.0}  # as far as each state goes, or as far as tanh can tell
 
 
@@ -55,6 +56,8 @@ class UnitsPane(Pane):
                 self._fill(event.ranking)
                 if self.display:
                     self._send(do.WatchUnit(event.ranking.matches[0].unit))
+            elif isinstance(event, Noticed) and event.severity == "error" and self.advice.text == _SEARCHING:
+                self._advise(Advice.text)
             elif isinstance(event, Opened):
                 if self._opened and self._opened.name != event.name:
                     self._fill(None)
@@ -86,23 +89,30 @@ class UnitsPane(Pane):
         if event.option_id == "regex":
             ask = Ask("Find units that track a pattern", "A regular expression, such as [A-Z]\\w+")
             self.app.push_screen(
-                ask, lambda regex: self._send(do.SearchUnits(regex=regex)) if regex else None
+                ask, lambda regex: self._search(do.SearchUnits(regex=regex)) if regex else None
             )
         for feature in get_args(Feature):
             if feature == event.option_id:
-                self._send(do.SearchUnits(feature))
+                self._search(do.SearchUnits(feature))
+
+    def _search(self, command: do.SearchUnits) -> None:
+        self._send(command)
+        self._advise(_SEARCHING)
+
+    def _advise(self, text: str) -> None:
+        self.advice.text = text
+        self.advice.repaint()
 
     def _fill(self, ranking: Ranking | None) -> None:
         options = [Option(Content.styled("Find units that track", "bold"), disabled=True)]
         options += [Option(f"  {feature.replace('-', ' ')}", feature) for feature in get_args(Feature)]
         options += [Option("  a pattern…", "regex")]
         if ranking:
-            options.append(Option(Content.styled("Unit         correlation", "bold"), disabled=True))
+            options.append(Option(Content.styled("Unit           corr.", "bold"), disabled=True))
             options += [
                 Option(f"  {each.unit!s:13}{each.sign * each.correlation:+.2f}", str(each.unit))
                 for each in ranking.matches
             ]
         self.choices.set_options(options)
         self.choices.highlighted = len(options) - len(ranking.matches) if ranking else 1
-        self.advice.text = ranking.verdict if ranking else Advice.text
-        self.advice.repaint()
+        self._advise(ranking.verdict if ranking else Advice.text)

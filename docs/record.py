@@ -1,0 +1,77 @@
+"""Makes docs/recording.gif from the real app's first launch: `make recording`. Needs the DejaVu fonts."""
+
+import asyncio
+import os
+import tempfile
+import time
+from functools import cache
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+from rich.cells import cell_len
+
+from charrnn.engine.commands import Open
+from charrnn.engine.options import Options
+from charrnn.engine.worker import Worker
+from charrnn.tui.app import CharRNNApp
+
+SIZE, CELL, FRAME = (104, 32), (9, 18), 0.2
+# Keys to press, and how many seconds to record after them.
+SCRIPT = [("", 12), ("+" * 16, 3), ("-" * 20, 3), ("v", 3.5)]
+
+
+@cache
+def font(bold, braille):
+    return ImageFont.truetype(f"DejaVuSans{'' if braille else 'Mono'}{'-Bold' if bold else ''}.ttf", 15)
+
+
+def picture(lines):
+    """Lines of Rich segments, drawn cell by cell."""
+    width, height = CELL
+    image = Image.new("RGB", (width * sum(segment.cell_length for segment in lines[0]), height * len(lines)))
+    pen = ImageDraw.Draw(image)
+    for row, line in enumerate(lines):
+        x, y = 0, row * height
+        for text, style, _ in line:
+            back = tuple(style.bgcolor.get_truecolor()) if style and style.bgcolor else (0, 0, 0)
+            ink = tuple(style.color.get_truecolor()) if style and style.color else (220, 220, 220)
+            ink, back = (back, ink) if style and style.reverse else (ink, back)
+            pen.rectangle((x, y, x + width * cell_len(text), y + height), back)
+            for char in text:
+                braille = "⠀" <= char <= "⣿"
+                pen.text((x - braille, y), char, ink, font(bool(style and style.bold), braille))
+                if style and style.underline:
+                    pen.line((x, y + height - 2, x + width, y + height - 2), ink)
+                x += width * cell_len(char)
+    return image
+
+
+async def record():
+    frames = []
+    with Worker() as worker:
+        app = CharRNNApp(worker, Open(None, Options(time="18s")))
+        async with app.run_test(size=SIZE):
+            while not app.panes.generator.text.wrapped.text:
+                await asyncio.sleep(0.02)
+            for keys, seconds in SCRIPT:
+                for key in keys:
+                    app.simulate_key({"+": "plus", "-": "minus"}.get(key, key))
+                until = time.monotonic() + seconds
+                while time.monotonic() < until:
+                    await asyncio.sleep(FRAME)
+                    frames.append([list(strip) for strip in app.screen._compositor.render_strips()])
+    return frames
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["CHARRNN_HOME"]:
+        images = [picture(frame) for frame in asyncio.run(record())]
+    colours = images[-1].quantize(96, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (image.quantize(palette=colours, dither=Image.Dither.NONE) for image in images)
+    first.save(
+        Path(__file__).with_name("recording.gif"),
+        append_images=rest,
+        save_all=True,
+        duration=1000 * FRAME,
+        loop=0,
+    )
