@@ -40,7 +40,7 @@ class Alphabet:
     def __init__(self, symbols: str) -> None:
         self.symbols = symbols
         self.start = len(symbols)
-        self.codes = np.append(code_points(symbols), CODE_POINTS).astype(np.int64)  # by id, `start` included
+        self.codes = np.array([*map(ord, symbols), CODE_POINTS], np.int64)  # by id, `start` included
 
     def __len__(self) -> int:
         return len(self.symbols)

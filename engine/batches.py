@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -79,6 +79,7 @@ class Split:
             order = np.arange(len(corpus.items), dtype=np.uint32)
             np.random.default_rng(seed).shuffle(order)
             items = corpus.items.take(order)
+            self.corpus = replace(corpus, items=items)  # so that only one copy need be kept
             self._heldout_items, self.train_items = items.take(np.s_[:holdout]), items.take(np.s_[holdout:])
             self.train_size = int(self.train_items.lengths.sum()) + len(self.train_items)
 

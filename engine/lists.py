@@ -94,14 +94,10 @@ class KnownItems:
 
 def _first_places(values: Ids) -> Ids:
     """Where each distinct value first comes, in order. Sorts `values`; takes half of np.unique's memory."""
-    order = values.argsort(kind="stable")
+    order = values.argsort().astype(np.uint32)
     values.sort()
-    first = np.ones(len(values), bool)
-    first[1:] = values[1:] != values[:-1]
-    keep = np.empty_like(first)
-    keep[order] = first
-    del order
-    return np.flatnonzero(keep)
+    groups = np.flatnonzero(np.concatenate([[True], values[1:] != values[:-1]]))
+    return np.sort(np.minimum.reduceat(order, groups))
 
 
 def _items(ids: Ids, alphabet: Alphabet, report: Report) -> Iterator[tuple[int, str]]:

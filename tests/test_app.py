@@ -189,13 +189,13 @@ async def test_the_history_replays_moments_and_overlays_a_run(prose, colours):
 
 
 async def test_help_and_palette_offer_every_key(model):
-    async with running(model.path, size=(200, 60)) as user:
+    async with running(model.path, size=(130, 50)) as user:
         await user.press("?")
         await user.see(*(re.escape(binding.tooltip) for binding in keys.MAIN))
         await user.press("escape")
-        assert len(list(user.app.get_system_commands(user.app.screen))) >= len(keys.MAIN)
-        await user.press("ctrl+p", *"cooler", see="Lower the temperature")
-        await user.press("enter", see="temperature 0.75")
+        await user.press("ctrl+p", see="Commands")
+        assert user.app.screen.query_one("OptionList").option_count >= len(keys.MAIN)
+        await user.press(*"temp", "down", "enter", see="temperature 0.75")
 
 
 async def test_opening_settings_fine_tuning_renaming_and_deleting(model, names):
@@ -203,7 +203,9 @@ async def test_opening_settings_fine_tuning_renaming_and_deleting(model, names):
     async with running(model.path, steps=3, **SMALL) as user:
         await user.see("best weights")
         await user.press("o", see="Type a path")
-        await user.press(*"[b] table.csv", "enter", see=r"\[/\]name")
+        user.app.screen.query_one("Input").value = "**" + "long" * 99
+        await user.press("enter", see="no such file")
+        await user.press("end", "ctrl+u", *"[b] table.csv", "enter", see=r"\[/\]name")
         await user.press("down", "enter", see="items · list")
         await user.press("e", "tab", *"no", "enter", see="steps must be a number")
         await user.press("ctrl+u", "4", "tab", *"gru", "enter", see="b-table-2 · GRU")

@@ -91,7 +91,7 @@ def test_kill_9_leaves_a_model_that_opens_and_resumes(cli, seed):
 
 
 def test_random_keys_clicks_and_resizes_do_no_harm():
-    assert endurance.stress(8, seed=0)
+    assert any(endurance.stress(8, seed=0))
     assert all(load(path) for _, path in store.saved_runs())
 
 

@@ -2,14 +2,11 @@
 
 import asyncio
 import gc
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 
-from textual.app import ComposeResult, SystemCommand
-from textual.binding import Binding
+from textual.app import ComposeResult
 from textual.filter import ANSIToTruecolor, LineFilter
-from textual.screen import Screen
 
 from charrnn.engine import commands as do
 from charrnn.engine.display import visible
@@ -18,14 +15,14 @@ from charrnn.engine.signals import on_stop_signal
 from charrnn.engine.worker import Worker
 from charrnn.tui import keys, themes
 from charrnn.tui.compare_page import ComparePage
-from charrnn.tui.corpus_pane import CorpusPane
 from charrnn.tui.dialogs import Edit
 from charrnn.tui.file_actions import FileActions
 from charrnn.tui.help_page import HelpPage
 from charrnn.tui.history_page import HistoryPage
 from charrnn.tui.lesson_page import LessonPage
-from charrnn.tui.page import Commands, Page
+from charrnn.tui.page import Page
 from charrnn.tui.painted import VisibleControls
+from charrnn.tui.palette import CommandPalette
 from charrnn.tui.pane import Pane
 from charrnn.tui.terminal import how_to_resume, notify
 from charrnn.tui.text_actions import TextActions
@@ -35,6 +32,7 @@ _REPLY = 0.01  # seconds between looks for the answer to a command
 
 
 class CharRNNApp(FileActions, TextActions):
+    ENABLE_COMMAND_PALETTE = False  # palette.py has ours
     TITLE = "charrnn"
     CSS_PATH = Path(__file__).with_name("app.tcss")
     BINDINGS = [*keys.MAIN, *keys.PICKS, *keys.ALWAYS]
@@ -88,17 +86,6 @@ class CharRNNApp(FileActions, TextActions):
         # Nor do they use ANSI colours, and looking for some in every cell is a tenth of a frame's cost.
         return [each for each in filters if not isinstance(each, ANSIToTruecolor)]
 
-    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        on_main = screen is self.screen_stack[0]
-        for binding in (*keys.MAIN, *CorpusPane.BINDINGS):
-            if isinstance(binding, Binding) and (on_main or binding.action == "quit"):
-                key = self.get_key_display(next(iter(Binding.make_bindings([binding]))))
-                yield SystemCommand(
-                    binding.description.capitalize(),
-                    f"{binding.tooltip} ({key})",
-                    partial(self.run_action, binding.action),
-                )
-
     async def action_quit(self) -> None:
         if isinstance(self.screen, Edit):
             self.send(do.Keep(self.screen.area.text))
@@ -118,9 +105,12 @@ class CharRNNApp(FileActions, TextActions):
         elif pane:
             self.screen.maximize(pane, container=False)
 
-    def action_command_palette(self) -> None:
-        if not isinstance(self.screen, Commands):
-            self.push_screen(Commands(id="--command-palette"))
+    def action_palette(self) -> None:
+        async def chosen(action: str | None) -> None:
+            if action:
+                await self.run_action(action)
+
+        self.push_screen(CommandPalette(), chosen)
 
     def action_help(self) -> None:
         self.push_screen(HelpPage())

@@ -29,7 +29,7 @@ class ComparePage(Page):
 
     def compose(self) -> ComposeResult:
         yield Horizontal(*self._panes)
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self._send(do.Compare())

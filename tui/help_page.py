@@ -35,13 +35,11 @@ class HelpPage(Page):
             yield ItemGrid(
                 *(self._topic(*each) for each in {**keys.TOPICS, **more}.items()), min_column_width=56
             )
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def _topic(self, title: str, bindings: Iterable[BindingType]) -> Static:
         lines = [Content.styled(title, "bold $text-accent")]
         for binding in bindings:
             if isinstance(binding, Binding):
-                first = next(iter(Binding.make_bindings([binding])))
-                key = "+" if binding.key_display == "+/-" else self.app.get_key_display(first)
-                lines.append(Content.assemble((f"{key:>7}  ", "bold $text-primary"), binding.tooltip))
+                lines.append(Content.assemble(keys.shown(self.app, binding), binding.tooltip))
         return Static(Content("\n").join(lines))

@@ -46,7 +46,7 @@ class HistoryPage(Page):
         self._at = self._nearest(seconds)
 
     def compose(self) -> ComposeResult:
-        yield from (self._above, self._below, Footer(compact=True, show_command_palette=False))
+        yield from (self._above, self._below, Footer(compact=True))
 
     def on_mount(self) -> None:
         self.action_move(0)

@@ -1,5 +1,8 @@
 """The main screen's keys, by topic. The footer, the help and the command palette are all built from these."""
 
+from typing import Any
+
+from textual.app import App
 from textual.binding import Binding
 
 
@@ -56,6 +59,7 @@ TOPICS = {
     "Screen": [
         _key("m", "maximise", "maximise", "Maximise the focused pane (tab moves the focus)"),
         _key("d", "toggle_dark", "light or dark", "Switch between the light and dark themes"),
+        _key("ctrl+p", "palette", "palette", "Find any action by name"),
         _key("question_mark", "help", "help", "Show every key", True),
         _key("q", "quit", "quit", "Save and quit", True),
     ],
@@ -66,9 +70,12 @@ ALWAYS = [
     Binding("shift+up", "turn(1)", "hotter", show=False, priority=True, tooltip="Raise the temperature"),
     Binding("shift+down", "turn(-1)", "cooler", show=False, priority=True, tooltip="Lower the temperature"),
     Binding("ctrl+c", "quit", "quit", show=False, priority=True, tooltip="Save and quit"),
-    Binding(
-        "ctrl+p", "command_palette", "palette", show=False, priority=True, tooltip="Find any action by name"
-    ),
 ]
 PICKS = [Binding(str(rank + 1), f"pick({rank})", show=False) for rank in range(1, 9)]
 MAIN = [binding for bindings in TOPICS.values() for binding in bindings]
+
+
+def shown(app: App[Any], binding: Binding) -> tuple[str, str]:
+    """A binding's first key and its style, for a column in the help or the palette."""
+    first = next(iter(Binding.make_bindings([binding])))
+    return f"{app.get_key_display(first).removesuffix('/-'):>7}  ", "bold $text-primary"

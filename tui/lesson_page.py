@@ -86,7 +86,7 @@ class LessonPage(Page):
         self._step, self._running_on = 0, False
 
     def compose(self) -> ComposeResult:
-        yield from (self._told, self._shown, Footer(compact=True, show_command_palette=False))
+        yield from (self._told, self._shown, Footer(compact=True))
 
     def on_mount(self) -> None:
         self._send(do.StartLesson())

@@ -1,11 +1,13 @@
 """The file picker, with a button that takes a whole folder."""
 
+import os
 from pathlib import Path
 
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.events import Mount
+from textual.message import Message
 from textual.widgets import Button, Input
 from textual_fspicker import FileOpen
 from textual_fspicker.parts import CurrentDirectory, DirectoryNavigation
@@ -18,7 +20,10 @@ class OpenDialog(FileOpen, Overlay[Path | None]):
     BINDINGS = [Binding("ctrl+o", "folder", "Use this folder")]
 
     def __init__(self) -> None:
-        super().__init__(title="Open a text, a table or a model · ctrl+o takes the whole folder")
+        title = "Open a text, a table or a model · ctrl+o takes the whole folder"
+        super().__init__(
+            title=title, suggest_completions=False
+        )  # they read what is typed as a glob, and crash on **
 
     def _header_area(self) -> ComposeResult:
         yield CurrentDirectory(markup=False)
@@ -33,6 +38,15 @@ class OpenDialog(FileOpen, Overlay[Path | None]):
         self.query_one(Input).focus()
         self._update_current_directory()
         event.prevent_default()  # which would focus the list
+
+    @on(Input.Submitted)
+    @on(Button.Pressed, "#select")
+    def _refuse_what_is_not_there(self, event: Message) -> None:
+        """The picker's own check crashes on a name that is too long, such as a paragraph pasted by mistake."""
+        typed = os.path.expanduser(self.query_one(Input).value)  # noqa: PTH111  (os.path's never raise)
+        if not os.path.exists(self.query_one(DirectoryNavigation).location / typed):  # noqa: PTH110
+            self._set_error("There is no such file")
+            event.prevent_default()
 
     @on(Button.Pressed, "#folder")
     def action_folder(self) -> None:

@@ -24,7 +24,7 @@ class Panes:
     def compose(self) -> ComposeResult:
         yield self.title
         yield Container(self.corpus, self.units, self.training, self.heat, self.generator, id="panes")
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def show(self, events: list[Event]) -> None:
         for pane in (self.title, self.corpus, self.units, self.training, self.heat, self.generator):

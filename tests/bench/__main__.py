@@ -12,7 +12,7 @@ from tests.bench.common import CORPORA
 ROWS = {
     name: getattr(module, name)
     for module, names in {
-        losses: "texts fifth minute float32 cold names longer cells units gpu",
+        losses: "texts fifth minute float32 cold names longer cells units ten_minutes gpu",
         speeds: "sampling scoring sharing large commands",
         screen: "start throughput keys rest million actions",
     }.items()

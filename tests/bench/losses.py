@@ -102,6 +102,15 @@ def units(seeds):
             )
 
 
+def ten_minutes(seeds):
+    run = train(CORPORA / "war-and-peace.txt", 600)
+    shape = load(run["model"]).record.shape
+    row(
+        f"war-and-peace: 10 min, one seed, {shape}",
+        f"{run['heldout_loss']:.3f} at {run['chars_per_second']:,} chars/s",
+    )
+
+
 def gpu(seeds):
     if not torch.cuda.is_available():
         return row("GPU", "not measured: no CUDA device")
