@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from charrnn.engine.errors import CharRNNError
 
 if TYPE_CHECKING:
-    from charrnn.engine.api import Model, load, resume, train
+    from charrnn.engine.api import Model, delete, load, rename, resume, runs, train
 
-__all__ = ["CharRNNError", "Model", "load", "resume", "train"]
+__all__ = ["CharRNNError", "Model", "delete", "load", "rename", "resume", "runs", "train"]
 
 
 def __getattr__(name: str) -> object:

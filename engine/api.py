@@ -260,6 +260,19 @@ def resume(
     return _drive(jobs.go_on(model, Options(time=time, steps=steps), corpus), notify, watch)
 
 
+def runs() -> list[str]:
+    """The names of the saved runs, newest first."""
+    return [path.stem for _, path in store.saved_runs()]
+
+
+def rename(run: str, new_name: str) -> None:
+    store.rename_run(run, new_name)
+
+
+def delete(run: str) -> None:
+    store.delete_run(run)
+
+
 def _drive(job: "Training", notify: Notify, watch: Callable[[Record], None] | None) -> Model:
     from charrnn.engine import jobs
 

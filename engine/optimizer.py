@@ -45,9 +45,8 @@ class RowAdagrad:
     """Each row's steps shrink as it is used. A dense update of the table would cost more than the whole step."""
 
     _DAMPING = 0.2  # keeps a row seen once from jumping to fit that one sighting
-    _WELL_USED = (
-        15.0  # a row with this sum of squared gradients keeps half of itself when rare rows are forgotten
-    )
+    # When rare rows are forgotten, one with this sum of squared gradients keeps half of itself.
+    _WELL_USED = 15.0
 
     def __init__(self, table: Tensor) -> None:
         self.table = table.detach()

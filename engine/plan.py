@@ -13,12 +13,14 @@ from charrnn.engine.machine import Machine
 from charrnn.engine.options import Options
 from charrnn.engine.settings import GATES, Plan, Shape, require_memory
 
-_WIDTHS = (48, 64, 96, 128, 160, 192, 256, 320, 384, 512, 768, 1024)
+_WIDTHS = (64, 96, 128, 160, 192, 256, 320, 384, 512, 768, 1024)
 _LARGE_ALPHABET = 600
 _CANDIDATES = 256
 _SMALLEST_HASHED = 3000  # characters; on less, n-grams can only memorise
 _MOST_PASSES = 24
 _FEWEST_STEPS = 300
+_LONGEST_STEP = 0.045  # seconds; keys and the stream wait for a step to end
+_PADDING = 1.5  # a batch of items is as long as its longest
 _UNFUSED_COST = {"lstm": 1.0, "gru": 2.5, "rnn": 2.0}  # per operation, against the fused LSTM on a CPU
 _RATES = {"lstm": 0.01, "gru": 0.01, "rnn": 0.005}
 _CLASSIC = {"layers": 2, "hidden": 128, "batch": 50, "window": 50, "rate": 2e-3, "dropout": 0.0, "ngrams": 0}
@@ -61,11 +63,8 @@ def _choose_shape(split: Split, options: Options, machine: Machine) -> Shape:
         embedding = 64 if large or not ngrams else 24 if hidden <= 128 else 32
         plain = Shape(symbols, options.cell or "lstm", options.layers or 1, hidden, embedding)
         read = min(size, _characters(plain, split, options, machine))
-        # About one row for every two n-grams read, within a table of 8M weights.
-        rows = min(
-            2 ** round(math.log2(max(1024, read * (ngrams - 1) / 8))),
-            (1 << 23) // 2 ** (embedding - 1).bit_length(),
-        )
+        wanted = _power_of_two(max(1024, read * (ngrams - 1) / 8))  # a row for every 8 n-grams read
+        rows = min(wanted, 1 << 17 if embedding > 32 else 1 << 18)  # at most 8M weights
         return replace(plain, ngrams=ngrams, rows=(options.rows or rows) if ngrams else 0)
 
     def affordable(shape: Shape) -> bool:
@@ -90,7 +89,7 @@ def _inherit(shape: Shape, options: Options, corpus: Corpus) -> Shape:
 
 def _schedule(shape: Shape, split: Split, options: Options, machine: Machine, fine_tuning: bool) -> Plan:
     characters = _characters(shape, split, options, machine)
-    batch, window = _step_size(split, options, machine, characters)
+    batch, window = _step_size(shape, split, options, machine, characters)
     per_step, classic = split.step_size(batch, window), options.preset is not None
     enough = max(_FEWEST_STEPS, round(_MOST_PASSES * split.train_size / per_step))
     # The cap also stands where the estimate says that time runs out first, unless it is far off.
@@ -100,6 +99,10 @@ def _schedule(shape: Shape, split: Split, options: Options, machine: Machine, fi
     # The more often the text is read, the more the network must be kept from learning it by heart.
     repetition = min(1.0, max(0.0, (characters / split.train_size - 2) / 18)) ** 0.7 if split.holdout else 0.0
     dropout = 0.3 * repetition if options.dropout is None else options.dropout
+    rate = (
+        _RATES[shape.cell] * (0.3 if fine_tuning else 1 if shape.ngrams else 2) * min(1, 256 / shape.hidden)
+    )
+    large = shape.symbols > _LARGE_ALPHABET
     return Plan(
         seconds=options.seconds,
         steps=steps,
@@ -107,59 +110,57 @@ def _schedule(shape: Shape, split: Split, options: Options, machine: Machine, fi
         holdout=split.holdout,
         batch=batch,
         window=window,
-        rate=options.rate
-        or _RATES[shape.cell]
-        * (0.3 if fine_tuning else 1 if shape.ngrams else 2)
-        * min(1, 256 / shape.hidden),
+        rate=options.rate or rate,
         check_size=round(min(32_000, max(4000, characters / 250))),
         classic=classic,
         fine_tuning=fine_tuning,
         weight_decay=0.0 if classic else 0.1 + 0.2 * repetition,
         dropout=round(dropout, 3),
         input_dropout=0.0 if classic else round(dropout / 3, 3),
-        table_rate=0.5 if shape.symbols > _LARGE_ALPHABET else 0.3,
+        table_rate=0.5 if large else 0.3,
         table_dropout=0.03 if shape.ngrams else 0.0,
-        candidates=_CANDIDATES
-        if shape.symbols > _LARGE_ALPHABET and machine.device == "cpu" and not classic
-        else 0,
+        candidates=_CANDIDATES if large and machine.device == "cpu" and not classic else 0,
         device=machine.device,
         precision=machine.precision,
         threads=machine.threads if options.steps else options.threads,
     )
 
 
-def _step_size(split: Split, options: Options, machine: Machine, characters: float) -> tuple[int, int]:
+def _step_size(
+    shape: Shape, split: Split, options: Options, machine: Machine, characters: float
+) -> tuple[int, int]:
     """Many small steps beat few large ones, until there are some thousands of them."""
-    window = options.window or min(32 if machine.device == "cpu" else 64, max(8, split.train_size))
-    most = 64 if machine.device == "cpu" else 512
-    if options.cell in ("gru", "rnn"):  # not fused, so each character of a window costs a dozen calls
-        characters *= 4
-    lanes = min(
-        most,
-        max(16, 2 ** round(math.log2(max(1, math.sqrt(characters) / 26)))),
-        max(2, split.train_size // 500),
-    )
+    on_cpu = machine.device == "cpu"
+    window = options.window or min(32 if on_cpu else 64, max(8, split.train_size))
+    # The other cells are not fused, so each character of a window costs a dozen calls, whatever the lanes.
+    wanted = math.sqrt(characters) / (26 if shape.cell == "lstm" else 13)
+    most = min(64, _speed(shape, machine) * _LONGEST_STEP / window) if on_cpu else 512
+    lanes = min(max(16, _power_of_two(min(wanted, most))), max(2, split.train_size // 500))
     if split.train_items:  # as many characters a step as a text has
-        lanes = min(
-            256, len(split.train_items), max(8, round(lanes * window / split.step_size(1, window) / 1.5))
-        )
+        lanes = round(lanes * window / split.step_size(1, window) / _PADDING)
+        lanes = min(256, len(split.train_items), max(8, lanes))
     return options.batch or lanes, window
 
 
 def _characters(shape: Shape, split: Split, options: Options, machine: Machine) -> float:
     """About how many characters a run will read."""
-    if options.seconds is None:
-        return (options.steps or 1) * split.step_size(
-            *_step_size(split, options, machine, 1500 * (options.steps or 1))
-        )
-    on_cpu = machine.device == "cpu"
-    scored = min(shape.symbols, 2 * _CANDIDATES + 100) if on_cpu else shape.symbols
-    operations = 6 * (
-        _recurrent_weights(shape) * (_UNFUSED_COST[shape.cell] if on_cpu else 1) + scored * shape.features
-    )
-    overhead = 3.5e-6 if on_cpu else 2e-7  # seconds a character, in look-ups and Python
-    padding = 1.5 if split.train_items else 1
-    return options.seconds / (operations / machine.flops + overhead) / padding
+    if options.seconds:
+        return options.seconds * _speed(shape, machine) / (_PADDING if split.train_items else 1)
+    steps = options.steps or 1
+    return steps * split.step_size(*_step_size(shape, split, options, machine, 1500 * steps))
+
+
+def _speed(shape: Shape, machine: Machine) -> float:
+    """Characters a second."""
+    recurrent, scored, overhead = float(_recurrent_weights(shape)), shape.symbols, 2e-7
+    if machine.device == "cpu":
+        recurrent *= _UNFUSED_COST[shape.cell]
+        scored, overhead = min(scored, 2 * _CANDIDATES + 100), 3.5e-6  # seconds, in look-ups and Python
+    return 1 / (6 * (recurrent + scored * shape.features) / machine.flops + overhead)
+
+
+def _power_of_two(number: float) -> int:
+    return 1 << round(math.log2(max(1, number)))
 
 
 def _recurrent_weights(shape: Shape) -> int:

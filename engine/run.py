@@ -19,7 +19,7 @@ from charrnn.engine.settings import Sampling
 from charrnn.engine.slices import Sliced
 from charrnn.engine.trainer import Trainer
 
-CHECKS = 20  # in each leg, after the one at its start
+_CHECKS = 20  # in each leg, after the one at its start
 _POINTS = 150  # of the training curve, in each leg
 _WARM_UP_STEPS = 10
 _DECAY_FROM = 0.3  # of the leg; the rate then falls in a line to zero
@@ -27,10 +27,6 @@ _FINAL_CHECK_SIZE = 500_000
 _MOST_ROLLBACKS = 5
 _SAFE_RATE = 0.01
 _MOMENT_LENGTH = 240
-
-
-class DivergedError(CharRNNError):
-    """Rolling back did not help."""
 
 
 class Run:
@@ -139,9 +135,8 @@ class Run:
         if not all(loss < 3 * math.log(record.shape.symbols) + 5 for loss in losses):  # nan fails this too
             self._roll_back()
             return False
-        for (
-            loss
-        ) in losses:  # the mean spans the last fifth of the run, so it rides over easy and hard passages
+        # The mean spans about the last fifth of the run, so it rides over easy and hard passages.
+        for loss in losses:
             mean = progress.train_loss or loss
             progress.train_loss = mean + (loss - mean) * min(1, 6 / progress.steps)
         due = 1 + math.floor(_POINTS * math.sqrt(record.fraction))
@@ -156,12 +151,11 @@ class Run:
     def _mind_passes(self) -> None:
         """Forget rare rows after every pass, timed so that the run ends with just one whole pass in the table."""
         record, progress, plan = self.record, self.record.progress, self.record.plan
-        steps, a_pass = (
-            progress.steps - progress.leg_step,
-            self.split.train_size / self.split.step_size(plan.batch, plan.window),
-        )
+        steps = progress.steps - progress.leg_step
+        a_pass = self.split.train_size / self.split.step_size(plan.batch, plan.window)  # in steps
         since, left = self._passes_since_forgetting(), steps * (1 / record.fraction - 1) / a_pass  # in passes
-        if since >= 1 if left > 1 else left > 0.75 and since + left > 1.1:
+        pass_is_over, last_pass_is_due = left > 1 and since >= 1, 0.75 < left <= 1 and since + left > 1.1
+        if pass_is_over or last_pass_is_due:
             self.trainer.forget_rare_rows()
             progress.forgot_at = progress.characters
         elif plan.seconds and left <= 0.75 and since < 0.9 and since + left > 1.01:
@@ -172,7 +166,7 @@ class Run:
 
     def _checks_reached(self) -> int:
         """Checks come closer together early on, where more changes."""
-        return 1 + math.floor(CHECKS * math.sqrt(self.record.fraction))
+        return 1 + math.floor(_CHECKS * math.sqrt(self.record.fraction))
 
     def _check_due(self) -> bool:
         return self._checks_reached() > self.record.progress.leg_checks or self.record.fraction >= 1
@@ -224,7 +218,7 @@ class Run:
         progress.rollbacks += 1
         if progress.rollbacks > _MOST_ROLLBACKS:
             progress.rollbacks = 0
-            raise DivergedError(
+            raise CharRNNError(
                 f"The loss blew up {_MOST_ROLLBACKS + 1} times. The best weights are kept; try another --rate"
             )
         rate = min(plan.rate / 3, _SAFE_RATE)

@@ -46,10 +46,8 @@ class Stepper:
         for clamp in clamps:
             require_unit(shape, clamp.unit)
         self._codes = alphabet.codes.tolist()
-        self._table, self._ones = (
-            weights["table"],
-            np.ones(max(1, shape.ngrams), np.float32),
-        )  # which sums rows
+        self._table = weights["table"]
+        self._ones = np.ones(max(1, shape.ngrams), np.float32)  # a product with these sums rows quickly
         self._head = np.asfortranarray(np.vstack([weights["head.weight"].T, weights["head.bias"]]))
         self._layers = [
             [weights[f"rnn.{name}_l{layer}"].T for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")]

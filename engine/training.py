@@ -106,9 +106,7 @@ def start(
     with ExitStack() as lock:
         path = _claim(lock, corpus, output, force, parent)
         run = _new_run(corpus, options, parent)
-        needed = (
-            2 * 4 * 3 * run.record.shape.weights
-        )  # the file twice while it is replaced; 3 floats a weight
+        needed = 2 * 12 * run.record.shape.weights  # the file twice while it is replaced
         if (free := shutil.disk_usage(path.resolve().parent).free) < needed:
             raise CharRNNError(
                 f"Saving needs {needed / 2**20:,.0f} MB in {path.parent}, and {free / 2**20:,.0f} MB is free. "

@@ -78,10 +78,7 @@ class Transcript:
         )
         likeliest = likeliest[(-scores[likeliest]).argsort(kind="stable")[:rows]]
         guesses = tuple(Guess(symbols[each], float(shares[each])) for each in likeliest.tolist())
-        read, char = (
-            self.text[position - 1 : position] if position else "",
-            self.text[position : position + 1],
-        )
+        read, char = self.text[position - 1] if position else "", self.text[position : position + 1]
         if not char:
             return Column(read, guesses)
         came = Guess(char, float(shares[self.stepper.alphabet.index[char]]))

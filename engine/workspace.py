@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -88,21 +89,25 @@ class Workspace:
 
     def card(self) -> Opened:
         record, corpus = self.record, self.split.corpus if self.split else None
-        known = (
+        source = record.source
+        known = Opened(
             self.path.stem,
             str(self.path),
-            record.source.path,
+            source.path,
             record.alphabet,
             record.mode,
             record.shape,
             record.plan,
-            record.source.column,
+            source.column,
         )
         if corpus is None:
-            return Opened(*known)
-        preview = self.alphabet.decode(corpus.ids[:_PREVIEW])
-        return Opened(
-            *known, len(corpus.ids), len(corpus.items) if corpus.items else None, corpus.encoding, preview
+            return known
+        return replace(
+            known,
+            characters=len(corpus.ids),
+            items=len(corpus.items) if corpus.items else None,
+            encoding=corpus.encoding,
+            preview=self.alphabet.decode(corpus.ids[:_PREVIEW]),
         )
 
     def status(self) -> Trained:

@@ -70,10 +70,8 @@ class Writing:
         if self.view.publish(self.shown, self.sampling) and self._mark_at is None:
             self._mark_at = time.monotonic() + _MARK_EVERY
         if self._mark_at is not None and time.monotonic() >= self._mark_at:
-            marked, self._mark_at = (
-                self.workspace.marker.mark(self.shown.text, self.workspace.notes.starred),
-                None,
-            )
+            self._mark_at = None
+            marked = self.workspace.marker.mark(self.shown.text, self.workspace.notes.starred)
             if marked != self._marked:
                 self._marked = marked
                 self._emit(marked)
@@ -145,6 +143,7 @@ class Writing:
     def _restart(self, prime: str | None, seed: int | None) -> None:
         fitted = self.stream.prime
         if prime is not None:
+            prime = prime.strip(END) if self.workspace.record.mode == "list" else prime  # enter, from habit
             self.workspace.keep_draft(prime)  # first, in case it is refused
             fitted = self._fit(prime, as_prefix=True)
             self.workspace.change_notes(lambda notes: replace(notes, prime=prime))

@@ -141,7 +141,7 @@ def test_loops_and_copies_are_marked_as_they_stream(model, prose):
 
 def test_a_lists_items_take_the_prime_and_can_be_starred(list_model):
     app, known = Driver(list_model.path), made_up_names()[0]
-    app.do(do.Restart("Ka"), do.MoveCursor(to=0), do.Steer(f"{known}\n"))
+    app.do(do.Restart("Ka\n"), do.MoveCursor(to=0), do.Steer(f"{known}\n"))
     app.flow(200)
     app.do(do.MoveCursor(to=1), do.Star(), do.Export(Path("stars.txt")))
     app.settle()

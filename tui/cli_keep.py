@@ -164,6 +164,7 @@ def _model_facts(model: str) -> dict[str, object]:
         "finished": progress.finished,
         "train_loss": progress.train_loss,
         "heldout_loss": record.heldout_loss,
+        "counting_loss": record.counting_loss,
         "verdict": record.verdict,
         "corpus": record.source.path or None,
         "credit": entry and entry.credit,

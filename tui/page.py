@@ -15,6 +15,9 @@ class Overlay(ModalScreen[T], Generic[T]):
     """Closes once. With two quick keys Textual would also close the screen beneath, or crash."""
 
     def dismiss(self, result: Any = None) -> AwaitComplete:
+        if not self.is_mounted:  # closing now would take its widgets away from under its own set-up
+            self.call_later(self.dismiss, result)
+            return AwaitComplete()
         return super().dismiss(result) if self.is_active else AwaitComplete()
 
     def action_leave(self) -> None:

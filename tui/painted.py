@@ -39,7 +39,10 @@ class Palette:
         self.heat = [Style(color=ink(colour), bgcolor=colour) for colour in HEAT]
         self.came = [style + Style(bold=True, underline=True) for style in self.heat]
         self.bars = [pen(Color.parse(colour)) for colour in HEAT[6:13]]
-        self.unit = [Style(color=ink(colour), bgcolor=colour) for colour in UNIT]
+        self.unit = [  # bold and italic tell the two ends apart without colour
+            Style(color=ink(colour), bgcolor=colour, bold=n > len(UNIT) - 3, italic=n < 2)
+            for n, colour in enumerate(UNIT)
+        ]
         self.unit[len(UNIT) // 2] = self.text
         tints = (back.blend(bad, 0.6 * level / (SURPRISE_LEVELS - 1)) for level in range(SURPRISE_LEVELS))
         self.surprise = [
