@@ -132,7 +132,9 @@ class Run:
     def _take_losses(self) -> bool:
         record, progress = self.record, self.record.progress
         losses, self._losses = [each.item() for each in self._losses], []
-        if not all(loss < 3 * math.log(record.shape.symbols) + 5 for loss in losses):  # nan fails this too
+        # Far worse than guessing. A model that is being fine-tuned may start there, so it must also be a rise.
+        limit = max(3 * math.log(record.shape.symbols) + 5, 2 * (progress.train_loss or 50))
+        if not all(loss < limit for loss in losses):  # nan fails this too
             self._roll_back()
             return False
         # The mean spans about the last fifth of the run, so it rides over easy and hard passages.

@@ -25,15 +25,19 @@ class Worker:
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        """Waits for the run to be saved, and raises whatever stopped the thread."""
-        self.send(Quit())
-        if self._thread.ident:
-            self._thread.join()
+        """Raises whatever stopped the thread."""
+        self.stop()
         if self._failure and error is None:
             raise self._failure
 
     def start(self) -> None:
         self._thread.start()
+
+    def stop(self) -> None:
+        """Returns once the run is saved."""
+        self.send(Quit())
+        if self._thread.ident:
+            self._thread.join()
 
     @property
     def ended(self) -> bool:

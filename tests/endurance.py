@@ -65,8 +65,14 @@ def stress(seconds, seed):
             ):
                 app.type(keys)
                 app.idle(0.1)
-            if app.process.poll() is not None:  # a click may land on quit
-                break
+            app.type("\x1b[27u" * 4 + "?")
+            try:
+                app.wait_for("Help")  # it has caught up, and so has not hung
+            except TimeoutError:
+                if app.process.poll() is None:
+                    raise
+                break  # a click may land on quit
+            app.type("\x1b[27u")
             memory.append(app.usage.memory_info().rss >> 20)
         assert app.quit() == 0, app.tail.decode(errors="replace")
         assert app.modes() == app.modes_before and b"\x1b[?1049l" in app.tail

@@ -41,6 +41,10 @@ class TerminalApp:
         os.close(self._terminal)
         os.close(self._child)
 
+    def hang_up(self):
+        """As when a connection drops and no signal comes."""
+        os.dup2(self._child, self._terminal)
+
     def modes(self):
         return termios.tcgetattr(self._child)
 
@@ -55,10 +59,12 @@ class TerminalApp:
         """Each piece of output within `seconds`, without its escapes, and when it came."""
         until = time.perf_counter() + seconds
         while (left := until - time.perf_counter()) > 0:
-            if select.select([self._terminal], [], [], left)[0]:
+            if select.select([self._terminal], [], [], min(left, 0.5))[0]:
                 raw = os.read(self._terminal, 1 << 16)
                 self.tail = (self.tail + raw)[-20_000:]
                 yield time.perf_counter(), _ESCAPES.sub(b"", raw)
+            elif self.process.poll() is not None:
+                return
 
     def idle(self, seconds):
         for _ in self.output(seconds):

@@ -242,6 +242,17 @@ async def test_the_mouse_turns_the_knob_and_moves_the_cursor(model):
         await user.see("History")
 
 
+async def test_a_dialog_closed_twice_before_it_is_ready_closes_once(model):
+    async with running(model.path) as user:
+        user.app.action_help()
+        user.app.action_open()
+        dialog = user.app.screen
+        dialog.dismiss()
+        dialog.dismiss()
+        await user.until(lambda: user.app.screen is not dialog)
+        await user.see("Help")
+
+
 async def test_a_loop_gets_a_hint():
     async with running(train("hello", steps=100, **SMALL).path) as user:
         await user.see("best weights")

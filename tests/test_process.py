@@ -59,6 +59,14 @@ def test_the_app_in_tmux_saves_its_run_on_the_way_out(prose, ending):
     assert load("prose-1").record.progress.train_loss < 1
 
 
+def test_a_terminal_that_vanishes_ends_the_app_and_frees_the_run(cli, prose):
+    with TerminalApp(prose, *ENDLESS) as app:
+        app.wait_for("counting")
+        app.hang_up()
+        app.process.wait(60)
+    assert cli("resume", "prose-1", "--steps", 1, "--json").json["steps"] > 1
+
+
 def test_sigterm_saves_the_app_and_restores_the_terminal(prose):
     with TerminalApp(prose, *ENDLESS) as app:
         app.wait_for("counting")
@@ -117,7 +125,7 @@ def test_a_closed_pipe_ends_a_long_sample_quietly(model):
 @pytest.mark.parametrize(
     ("imported", "absent"),
     [
-        ("charrnn.tui.cli, charrnn.tui.app", ["torch", "numpy"]),
+        ("charrnn.tui.cli, charrnn.tui.launch", ["torch", "numpy"]),
         ("charrnn.engine.api, charrnn.engine.session", ["torch", "textual"]),
         ("charrnn.engine.jobs, charrnn.engine.lesson", ["textual"]),
     ],

@@ -1,6 +1,5 @@
 """The app: it lays out the panes and routes the worker's events to them."""
 
-import asyncio
 import gc
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,8 +10,6 @@ from textual.filter import ANSIToTruecolor, LineFilter
 from charrnn.engine import commands as do
 from charrnn.engine.display import visible
 from charrnn.engine.events import ColumnsFound, Kept, Noticed
-from charrnn.engine.signals import on_stop_signal
-from charrnn.engine.worker import Worker
 from charrnn.tui import keys, themes
 from charrnn.tui.compare_page import ComparePage
 from charrnn.tui.dialogs import Edit
@@ -24,7 +21,6 @@ from charrnn.tui.page import Page
 from charrnn.tui.painted import VisibleControls
 from charrnn.tui.palette import CommandPalette
 from charrnn.tui.pane import Pane
-from charrnn.tui.terminal import how_to_resume, notify
 from charrnn.tui.text_actions import TextActions
 
 FRAME = 1 / 15  # seconds. Each frame takes some milliseconds out of training; keys do not wait for one
@@ -86,9 +82,13 @@ class CharRNNApp(FileActions, TextActions):
         # Nor do they use ANSI colours, and looking for some in every cell is a tenth of a frame's cost.
         return [each for each in filters if not isinstance(each, ANSIToTruecolor)]
 
+    def keep_unfinished_text(self) -> None:
+        for screen in self.screen_stack:
+            if isinstance(screen, Edit):
+                self.engine.send(do.Keep(screen.area.text))
+
     async def action_quit(self) -> None:
-        if isinstance(self.screen, Edit):
-            self.send(do.Keep(self.screen.area.text))
+        self.keep_unfinished_text()
         self.exit()
 
     def action_toggle_dark(self) -> None:
@@ -129,19 +129,3 @@ class CharRNNApp(FileActions, TextActions):
                 if run.corpus == opened.corpus and run.name != opened.name
             ]
             self.push_screen(HistoryPage(self.send, self.panes.training.chart, runs, seconds))
-
-
-def launch(first: do.Open) -> None:
-    loop = asyncio.new_event_loop()
-
-    def stop(signal: int) -> None:
-        loop.call_soon_threadsafe(app.call_later, app.action_quit)
-
-    with on_stop_signal(stop), Worker() as worker:
-        app = CharRNNApp(worker, first)
-        app.run(loop=loop)
-    if app.return_code:
-        raise SystemExit(app.return_code)
-    opened, status = app.panes.title.opened, app.panes.training.chart.status
-    if opened and status and status.state != "finished" and Path(opened.path).exists():
-        notify(f"The run is saved. {how_to_resume(Path(opened.path))}")

@@ -26,7 +26,6 @@ cli = App(
     help="Train a character-level RNN on any text, watch it learn, look inside it and steer what it writes.",
     version=_version,
     help_format="plaintext",
-    help_formatter="plain",
     default_parameter=Parameter(negative=(), show_default=False),
     suppress_keyboard_interrupt=False,
     result_action="return_int_as_exit_code_else_zero",
@@ -63,7 +62,7 @@ def app(
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise CharRNNError("The app needs a terminal. In a script, use the commands that --help lists")
     gc.disable()  # until the first frame: nothing made before it is garbage
-    from charrnn.tui.app import launch
+    from charrnn.tui.launch import launch
 
     launch(Open(source, options, parent, Path(output).expanduser() if output else None, force))
 

@@ -16,9 +16,12 @@ class Overlay(ModalScreen[T], Generic[T]):
 
     def dismiss(self, result: Any = None) -> AwaitComplete:
         if not self.is_mounted:  # closing now would take its widgets away from under its own set-up
-            self.call_later(self.dismiss, result)
+            self.call_later(self._dismiss_later, result)
             return AwaitComplete()
         return super().dismiss(result) if self.is_active else AwaitComplete()
+
+    def _dismiss_later(self, result: Any) -> None:
+        self.dismiss(result)  # not returned, or it would be awaited
 
     def action_leave(self) -> None:
         self.dismiss()

@@ -1,0 +1,45 @@
+"""Running the app in a terminal, and saving however that ends."""
+
+import asyncio
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from threading import Event, Thread
+
+from charrnn.engine.commands import Open
+from charrnn.engine.signals import on_stop_signal
+from charrnn.engine.worker import Worker
+from charrnn.tui.app import CharRNNApp
+from charrnn.tui.terminal import how_to_resume, notify
+
+_PATIENCE = 2  # seconds
+
+
+def launch(first: Open) -> None:
+    loop, terminal = asyncio.new_event_loop(), sys.stdout.fileno()
+    signalled, closed = Event(), Event()
+
+    def guard() -> None:
+        """Textual handles no signals, and blocks for ever on a terminal that has gone, holding the run's lock."""
+        while not signalled.wait(1) and os.isatty(terminal):
+            pass
+        with suppress(RuntimeError):  # the loop has already closed
+            loop.call_soon_threadsafe(app.call_later, app.action_quit)
+        if not closed.wait(_PATIENCE):
+            app.keep_unfinished_text()
+            worker.stop()
+            os._exit(0)
+
+    with on_stop_signal(lambda _: signalled.set()), Worker() as worker:
+        app = CharRNNApp(worker, first)
+        Thread(target=guard, name="guard", daemon=True).start()
+        try:
+            app.run(loop=loop)
+        finally:
+            closed.set()
+    if app.return_code:
+        raise SystemExit(app.return_code)
+    opened, status = app.panes.title.opened, app.panes.training.chart.status
+    if opened and status and status.state != "finished" and Path(opened.path).exists():
+        notify(f"The run is saved. {how_to_resume(Path(opened.path))}")
