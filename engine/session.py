@@ -53,7 +53,7 @@ class Session:
         if workspace.chores:
             with self._reporting():
                 self._do_chore(workspace)
-        self.writing.tick()
+        self.writing.tick(sparingly=workspace.running)
 
     def handle(self, command: do.Command) -> None:
         with self._reporting():
@@ -181,7 +181,7 @@ class Session:
             workspace.release()
             self._emit(listing())
         elif now > self._weights_at:  # often at first, when every step shows
-            self._weights_at = now + min(2.0, max(0.1, training.record.progress.seconds / 4))
+            self._weights_at = now + min(3.0, max(0.2, training.record.progress.seconds / 2))
             self._take_weights(workspace)
         elif now > self._status_at:
             self._status_at = now + _STATUS_EVERY

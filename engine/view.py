@@ -23,18 +23,16 @@ class View:
     def position(self, transcript: Transcript) -> int:
         return len(transcript) if self.cursor is None else min(self.cursor, len(transcript))
 
-    def publish(self, transcript: Transcript, sampling: Sampling) -> bool:
-        """Tell the screen what has changed. Returns whether the text has."""
-        changed_from = self._publish_text(transcript)
+    def publish_heatmap(self, transcript: Transcript, sampling: Sampling) -> None:
+        """Call `publish_text` first."""
         rows = max(_FEWEST_ROWS, self.rows)
         if (sampling, rows) != self._drawn_with:
             self._drawn_with, self._cache = (sampling, rows), {}
         position, end = self.position(transcript), len(transcript) + 1
         # The window stays put while the cursor is inside it.
         self._first = max(0, min(max(self._first, position - self.columns + 1), position, end - self.columns))
-        stale = end if changed_from is None else changed_from
         self._cache = {
-            at: self._cache[at] if at < stale and at in self._cache else transcript.column(at, sampling, rows)
+            at: self._cache.get(at) or transcript.column(at, sampling, rows)
             for at in range(self._first, min(end, self._first + self.columns))
         }
         cursor = None if self.cursor is None else position
@@ -44,10 +42,9 @@ class View:
         if predicted != self._last:
             self._last = predicted
             self._emit(predicted)
-        return changed_from is not None
 
-    def _publish_text(self, transcript: Transcript) -> int | None:
-        """Returns the first position that changed, if any did."""
+    def publish_text(self, transcript: Transcript) -> bool:
+        """Returns whether it has changed."""
         memories, sent = transcript.memories, self._sent
         # A memory is never changed or used again, so one that is still in its place vouches for all before it.
         same = (
@@ -58,11 +55,12 @@ class View:
         while same and sent[same - 1] is not memories[same - 1]:
             same -= 1
         if same == len(sent) == len(memories):
-            return None
+            return False
         sent[same:], self._sent_unit = memories[same:], self.unit
         start = max(0, same - 1)
+        self._cache = {at: column for at, column in self._cache.items() if at < start}
         activations = (
             tuple(memory.activation(self.unit) for memory in memories[start + 1 :]) if self.unit else ()
         )
         self._emit(Written(start, transcript.text[start:], tuple(transcript.surprises[start:]), activations))
-        return start
+        return True

@@ -19,7 +19,7 @@ from charrnn.engine.workspace import Workspace
 
 _HELDOUT_SHOWN = 1500
 _COMPARED = 600
-_MARK_EVERY = 0.25  # seconds
+_MARK_EVERY, _HEATMAP_EVERY = 0.4, 0.19  # seconds
 
 
 class Writing:
@@ -30,6 +30,7 @@ class Writing:
         self.view, self.sampling, self.speed = View(emit), Sampling(), DEFAULT_SPEED
         self._flow: Flowed | None = None
         self._marked: Marked | None = None
+        self._heatmap_at = 0.0
 
     def attach(self, workspace: Workspace) -> None:
         self.workspace, self.paused = workspace, False
@@ -55,7 +56,10 @@ class Writing:
             return self.stream.wait(self.speed)
         return None if self._mark_at is None else max(0.0, self._mark_at - time.monotonic())
 
-    def tick(self) -> None:
+    def tick(self, sparingly: bool = False) -> None:
+        """`sparingly` is for while it trains: the heatmap, which costs most to draw, then moves less often."""
+        if sparingly and self.flowing and self.stream.wait(self.speed):
+            return
         if self.flowing:
             self.stream.advance(self.sampling, self.speed)
         else:
@@ -67,8 +71,11 @@ class Writing:
         if flow != self._flow:
             self._flow = flow
             self._emit(flow)
-        if self.view.publish(self.shown, self.sampling) and self._mark_at is None:
+        if self.view.publish_text(self.shown) and self._mark_at is None:
             self._mark_at = time.monotonic() + _MARK_EVERY
+        if not sparingly or time.monotonic() > self._heatmap_at:
+            self._heatmap_at = time.monotonic() + _HEATMAP_EVERY
+            self.view.publish_heatmap(self.shown, self.sampling)
         if self._mark_at is not None and time.monotonic() >= self._mark_at:
             self._mark_at = None
             marked = self.workspace.marker.mark(self.shown.text, self.workspace.notes.starred)

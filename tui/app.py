@@ -49,7 +49,7 @@ class CharRNNApp(FileActions, TextActions):
     def send(self, command: do.Command) -> None:
         """Looks for the answer without waiting for the next frame."""
         self.engine.send(command)
-        for look in range(1, 4):
+        for look in range(1, 6):
             self.set_timer(look * _REPLY, self.route)
 
     def route(self) -> None:

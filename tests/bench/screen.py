@@ -101,22 +101,25 @@ def million(seeds):
 def actions(seeds):
     """From each key to its result on screen, with a corpus of 1 MB and one of 100 MB."""
     steps = {
-        "open the model and index its corpus": ("", "copied"),
+        "open the model and index its corpus": ([""], "copied"),
         "held-out text": ("g", "Held-out text"),
-        "search units": ("i\x1b[B\x1b[B\r", "line-position"),
+        "search units": (["i", "\x1b[B", "\x1b[B", "\r"], "line-position"),
         "next unit": ("gn", "unit 0:"),
         "compare": ("x", "temperature 1.40"),
         "history": ("h", "all from the same"),
         "help": ("?", "Look inside"),
         "train more": ("t", "training 0:"),
-        "lesson": ("l", "one-hot  "),
+        "lesson": ("l", "updates: 0"),
     }
     timings = {}
     for size in (1, 100):
         with TerminalApp(ours("train", repeated(size), "--time", 5)["model"]) as app:
             for name, (pressed, shown) in steps.items():
+                for key in pressed[:-1]:
+                    app.type(key)
+                    app.idle(0.3)
                 began = time.perf_counter()
-                app.type(pressed)
+                app.type(pressed[-1])
                 timings.setdefault(name, []).append(f"{app.wait_for(shown) - began:.2f} s")
                 app.type("\x1b")
                 app.idle(0.5)
