@@ -4,13 +4,19 @@ import json
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 from tests.terminal_app import COMMAND
 
 CORPORA = Path(os.environ.get("CHARRNN_SHARED", Path(__file__).parents[3] / "shared")) / "corpora"
 SHAKESPEARE = CORPORA / "shakespeare.txt"
+# Run from a small process of its own, because a child's peak memory starts at its parent's.
+_MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def scratch(name):
@@ -33,13 +39,8 @@ def yardstick(*arguments):
 
 def measure(*arguments):
     """A command's wall-clock seconds and peak memory in MB."""
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        [COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, arguments
-    return time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    seconds, peak = subprocess.check_output([sys.executable, "-c", _MEASURE, COMMAND, *map(str, arguments)]).split()
+    return float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def repeated(megabytes):
