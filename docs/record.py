@@ -66,7 +66,7 @@ async def record():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as os.environ["CHARRNN_HOME"]:
         images = [picture(frame) for frame in asyncio.run(record())]
-    colours = images[-1].quantize(96, Image.Quantize.MAXCOVERAGE)
+    colours = images[-1].quantize(255)
     first, *rest = (image.quantize(palette=colours, dither=Image.Dither.NONE) for image in images)
     first.save(
         Path(__file__).with_name("recording.gif"),

@@ -39,7 +39,9 @@ def yardstick(*arguments):
 
 def measure(*arguments):
     """A command's wall-clock seconds and peak memory in MB."""
-    seconds, peak = subprocess.check_output([sys.executable, "-c", _MEASURE, COMMAND, *map(str, arguments)]).split()
+    seconds, peak = subprocess.check_output(
+        [sys.executable, "-c", _MEASURE, COMMAND, *map(str, arguments)]
+    ).split()
     return float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10)
 
 
@@ -52,4 +54,4 @@ def repeated(megabytes):
 
 
 def row(what, figure, target="", met=None):
-    print(f"{what:58}{figure:42}{target:24}{'' if met is None else 'met' if met else 'SHORT'}", flush=True)
+    print(f"{what:62}{figure:42}{target:24}{'' if met is None else 'met' if met else 'SHORT'}", flush=True)
