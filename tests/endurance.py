@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from charrnn.engine import model_file
@@ -32,6 +33,17 @@ def kill_at_random(folder, seed):
         process.kill()
     assert process.returncode == -9
     return model_file.read(path, resume=True)[0].progress.steps
+
+
+def _answers(app):
+    """Whether the help opens. Keys typed while a dialog is closing go to the dialog, so it may take a few tries."""
+    for _ in range(15):
+        app.type("\x1b[27u")
+        app.idle(0.1)
+        app.type("?")
+        with suppress(TimeoutError):
+            return app.wait_for("Help", seconds=2)
+    return None
 
 
 def stress(seconds, seed):
@@ -65,12 +77,8 @@ def stress(seconds, seed):
             ):
                 app.type(keys)
                 app.idle(0.1)
-            app.type("\x1b[27u" * 4 + "?")
-            try:
-                app.wait_for("Help")  # it has caught up, and so has not hung
-            except TimeoutError:
-                if app.process.poll() is None:
-                    raise
+            if not _answers(app):
+                assert app.process.poll() is not None, "the app has hung"
                 break  # a click may land on quit
             app.type("\x1b[27u")
             memory.append(app.usage.memory_info().rss >> 20)
