@@ -16,6 +16,7 @@ from textual.widgets.option_list import Option
 from charrnn.corpora.catalogue import CORPORA, READY_MODELS, BuiltIn
 from charrnn.engine.display import amount, one_line
 from charrnn.engine.events import Event, Listed, Loading, Opened
+from charrnn.tui.dialogs import Choices
 from charrnn.tui.painted import Line, Painted, bar, fit
 from charrnn.tui.pane import Pane
 from charrnn.tui.wrapping import Wrapped
@@ -92,7 +93,7 @@ class CorpusPane(Pane):
 
     def __init__(self) -> None:
         super().__init__()
-        self.choices, self.card = OptionList(markup=False, compact=True), Card()
+        self.choices, self.card = Choices(markup=False, compact=True), Card()
         self.listed = Listed((), ())
         self.entries: dict[str, Entry] = {}
         self._in_use: str | None = None

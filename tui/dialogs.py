@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.content import Content
+from textual.events import Click
 from textual.widget import Widget
 from textual.widgets import Input, Label, OptionList, TextArea
 
@@ -14,6 +15,14 @@ from charrnn.engine.display import one_line, visible
 from charrnn.tui.page import Overlay
 
 T = TypeVar("T")
+
+
+class Choices(OptionList):
+    """For options that are replaced: a click on a row that has just gone would crash an OptionList."""
+
+    def on_click(self, event: Click) -> None:
+        if event.style.meta.get("option", 0) >= self.option_count:
+            event.prevent_default()
 
 
 class Prompt(Overlay[T | None], Generic[T]):

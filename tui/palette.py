@@ -10,7 +10,7 @@ from textual.widgets.option_list import Option
 
 from charrnn.tui import keys
 from charrnn.tui.corpus_pane import CorpusPane
-from charrnn.tui.dialogs import Prompt
+from charrnn.tui.dialogs import Choices, Prompt
 
 ACTIONS = [each for each in (*keys.MAIN, *CorpusPane.BINDINGS) if isinstance(each, Binding)]
 
@@ -21,7 +21,7 @@ class CommandPalette(Prompt[str]):
 
     def __init__(self) -> None:
         super().__init__("Commands")
-        self._choices = OptionList(compact=True)
+        self._choices = Choices(compact=True)
 
     def body(self) -> Iterable[Widget]:
         yield Input(placeholder="Search", compact=True)

@@ -13,7 +13,7 @@ from charrnn.engine import commands as do
 from charrnn.engine.events import Event, Flowed, Noticed, Opened, Ranked
 from charrnn.engine.results import Ranking
 from charrnn.engine.settings import Clamp, Feature, Unit
-from charrnn.tui.dialogs import Ask
+from charrnn.tui.dialogs import Ask, Choices
 from charrnn.tui.painted import Line, Painted
 from charrnn.tui.pane import Pane
 from charrnn.tui.wrapping import Wrapped
@@ -36,7 +36,7 @@ class UnitsPane(Pane):
     def __init__(self, send: Callable[[do.Command], None]) -> None:
         super().__init__()
         self._send = send
-        self.choices, self.advice = OptionList(markup=False, compact=True), Advice()
+        self.choices, self.advice = Choices(markup=False, compact=True), Advice()
         self._opened: Opened | None = None
         self._flow: Flowed | None = None
 
