@@ -175,7 +175,7 @@ class Model:
         unit: str | None = None,
     ) -> None:
         """By the path's ending: the best weights, the loss history, or a page showing `text`."""
-        path = Path(path).expanduser()
+        path = store.user_path(path)
         if path.suffix.lower() not in export.ENDINGS:
             raise CharRNNError(
                 f"Cannot tell what to write to {path}. End its name in {', '.join(export.ENDINGS)}"

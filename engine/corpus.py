@@ -43,7 +43,7 @@ class Corpus:
 def load_corpus(source: str | Path, options: Options | None = None, report: Report = quiet) -> Corpus:
     """Read a file, a folder or a catalogue entry. A path that exists wins over a name."""
     options = options or Options()
-    path = Path(source).expanduser()
+    path = store.user_path(source)
     if str(source) in CORPORA and not path.exists():
         return _from_catalogue(str(source), options.mode, report)
     reader = Reader(path, options.encoding, options.column, report)

@@ -23,7 +23,7 @@ def begin(
     parent: str | Path | None,
     report: Report = quiet,
 ) -> Training:
-    target = Path(output).expanduser() if output else None
+    target = store.user_path(output) if output else None
     elder = store.find_model(parent) if parent else None
     return training.start(load_corpus(corpus, options, report), options, target, force, elder)
 

@@ -18,6 +18,7 @@ _FEWEST_READ = 200
 _LANE = 1500
 _SETTLING = 30  # characters at a lane's start that are not measured
 _SHORTLIST = 10
+_PATIENCE = 2.0  # seconds for a pattern to match
 # Each quotation runs to its closing mark or the end of its paragraph. ’ before a letter is an apostrophe.
 _QUOTED = re.compile(
     "|".join(
@@ -47,19 +48,30 @@ def _brackets(text: str) -> Floats:
         char = text[place]
         return 0 if text.startswith("\n\n", place) else max(0, depth + (char in "([{") - (char in ")]}"))
 
-    return np.array(list(accumulate(range(len(text)), deepen, initial=0))[1:], float)
+    return np.fromiter(accumulate(range(len(text)), deepen, initial=0), float)[1:]
 
 
 def _line_position(text: str) -> Floats:
-    return np.array(
-        list(accumulate(text, lambda at, char: 0 if char == "\n" else at + 1, initial=0))[1:], float
-    )
+    places = accumulate(text, lambda at, char: 0 if char == "\n" else at + 1, initial=0)
+    return np.fromiter(places, float)[1:]
 
 
 def _indent(text: str) -> Floats:
     lines = text.split("\n")
     indents = [len(line) - len(line.lstrip(" \t")) for line in lines]
     return np.repeat(np.array(indents, float), [len(line) + 1 for line in lines])[:-1]
+
+
+def _matches(text: str, pattern: str) -> Floats:
+    import regex  # `re` cannot be interrupted, so one careless pattern would freeze the app for good
+
+    try:
+        found = regex.finditer(normalise(pattern), text, regex.MULTILINE, concurrent=True, timeout=_PATIENCE)
+        return _spans(text, (match.span() for match in found))
+    except regex.error as error:
+        raise CharRNNError(f"{pattern!r} is not a regular expression: {error}") from error
+    except TimeoutError:
+        raise CharRNNError(f"{pattern!r} takes too long to match. Try it without nested repeats") from None
 
 
 _FEATURES: dict[Feature, Callable[[str], Floats]] = {
@@ -74,14 +86,7 @@ def feature_values(text: str, like: Feature | None, regex: str | None) -> Floats
     """The feature's value just after each character is read."""
     if (like is None) == (regex is None) or like not in (None, *_FEATURES):
         raise CharRNNError(f"Give either --regex or --like, which takes {', '.join(_FEATURES)}")
-    if like:
-        return _FEATURES[like](text)
-    try:
-        return _spans(
-            text, (match.span() for match in re.finditer(normalise(regex or ""), text, re.MULTILINE))
-        )
-    except re.error as error:
-        raise CharRNNError(f"{regex!r} is not a regular expression: {error}") from error
+    return _FEATURES[like](text) if like else _matches(text, regex or "")
 
 
 def rank_units(stepper: Stepper, text: str, like: Feature | None, regex: str | None) -> Sliced[Ranking]:
@@ -121,9 +126,8 @@ def _sums(stepper: Stepper, ids: Ids, values: Floats) -> Sliced[Floats]:
                 for part, start in zip(parts, starts, strict=True):
                     part[symbols == stepper.end] = start[0]
         if time >= _SETTLING:
-            seen = np.hstack(
-                [*memory.hidden, *map(np.tanh, memory.cell if stepper.shape.cell == "lstm" else [])]
-            ).astype(float)
+            cells = map(np.tanh, memory.cell) if stepper.shape.cell == "lstm" else []
+            seen = np.hstack([*memory.hidden, *cells], dtype=float)
             sums[0] += seen
             sums[1] += seen * seen
             sums[2] += seen * value[:, None]

@@ -2,7 +2,6 @@
 
 import gc
 import sys
-from pathlib import Path
 
 from charrnn.engine import model_file, store
 from charrnn.engine.commands import Open
@@ -34,7 +33,7 @@ def open_workspace(command: Open, present: Workspace | None, emit: Emit, report:
         record, weights, _ = model_file.read(path)
         return Workspace(path, record, weights, emit)
     chosen = options.column or command.whole_table
-    if not chosen and (columns := table_columns(Path(source).expanduser(), options.encoding)):
+    if not chosen and (columns := table_columns(store.user_path(source), options.encoding)):
         emit(ColumnsFound(command, tuple(columns)))
         return None
     parent = store.find_model(command.parent) if command.parent else None

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from charrnn.engine import tables
 from charrnn.engine.alphabet import normalise
@@ -32,10 +32,8 @@ def detect(raw: bytes, name: object) -> str:
 
     # Coloured logs are text, but chardet takes their many escapes for binary. ISO-2022's own are left in.
     evidence = re.sub(rb"\x1b(?![$(])", b" ", raw)
-    found = chardet.detect(evidence, max_bytes=max(1, len(raw)), encoding_era=chardet.EncodingEra.MODERN_WEB)[
-        "encoding"
-    ]
-    if found is None:
+    guess = chardet.detect(evidence, max_bytes=max(1, len(raw)), encoding_era=chardet.EncodingEra.MODERN_WEB)
+    if (found := guess["encoding"]) is None:
         raise NotTextError(f"{name} does not look like text. If it is, name its encoding with --encoding")
     return "utf-8" if found == "ascii" else found
 
@@ -64,10 +62,11 @@ def normalised(pieces: Iterable[str]) -> Iterator[str]:
 def read_in_pieces(path: Path | None, encoding: str | None) -> Iterator[str]:
     """A file of any size, or standard input, in little memory. Only its start decides its encoding."""
     with path.open("rb") if path else sys.stdin.buffer as source, tempfile.TemporaryFile() as copy:
-        file: BinaryIO = source if path and source.seekable() else copy
-        if file is copy:
+        file: BinaryIO = source
+        if not (path and source.seekable()):
             shutil.copyfileobj(source, copy)
-            copy.seek(0)
+            file = cast(BinaryIO, copy)
+            file.seek(0)
         encoding = encoding or detect(file.read(_EVIDENCE), path or "The input")
         file.seek(0)
         text = as_text(file, encoding)
@@ -100,9 +99,8 @@ def table_columns(path: Path, encoding: str | None = None) -> list[str]:
         head = file.read(PIECE)
     text = as_text(io.BytesIO(head), encoding or detect(head, path))
     text.reconfigure(errors="replace")  # the cut may fall inside a character
-    return tables.columns(
-        path, (normalise(line) for line in text if line.endswith("\n") or len(head) < PIECE)
-    )
+    whole_lines = (line for line in text if line.endswith("\n") or len(head) < PIECE)
+    return tables.columns(path, map(normalise, whole_lines))
 
 
 @dataclass

@@ -228,7 +228,7 @@ class Session:
                 self._announce(workspace)
 
     def _export(self, workspace: Workspace, command: do.Export) -> None:
-        path, writing = command.path.expanduser(), self.writing
+        path, writing = store.user_path(command.path), self.writing
         best = workspace.training.run.best if workspace.training else workspace.weights
 
         def text() -> str:

@@ -22,8 +22,12 @@ class BusyError(CharRNNError):
     """Another process is writing the run."""
 
 
+def user_path(typed: str | Path) -> Path:
+    return Path(os.path.expanduser(typed))  # noqa: PTH111  (pathlib's raises on a name such as ~draft.txt)
+
+
 def home() -> Path:
-    return Path(os.environ.get("CHARRNN_HOME") or platformdirs.user_data_dir(_APP, False)).expanduser()
+    return user_path(os.environ.get("CHARRNN_HOME") or platformdirs.user_data_dir(_APP, False))
 
 
 def download_path(name: str) -> Path:
@@ -51,7 +55,7 @@ def fresh_run_paths(corpus_name: str) -> Iterator[Path]:
 
 def find_model(name: str | Path) -> Path:
     """The file that a path, a saved run's name or a ready-made model's name stands for."""
-    for path in (Path(name).expanduser(), _READY.get(str(name)), run_path(str(name))):
+    for path in (user_path(name), _READY.get(str(name)), run_path(str(name))):
         if path and path.is_file():
             return path
     raise CharRNNError(f"{name} is neither a model file nor a saved run. `charrnn-tui list` shows the runs")
@@ -59,7 +63,7 @@ def find_model(name: str | Path) -> Path:
 
 def is_model(name: str | Path) -> bool:
     """Whether an argument that may be a corpus or a model is the model."""
-    path = Path(name).expanduser()
+    path = user_path(name)
     if not path.exists():
         return str(name) in READY_MODELS or run_path(str(name)).is_file() or path.suffix == SUFFIX
     if not path.is_file():

@@ -70,6 +70,8 @@ def test_an_untrained_model_has_no_good_unit(prose):
 def test_a_search_that_cannot_work_says_why(cli, model, prose):
     assert cli("neurons", model.path, prose, "--like", "brackets").refused("too little of brackets")
     assert cli("neurons", model.path, prose, "--regex", "(").refused("not a regular expression")
+    Path("a.txt").write_text("a" * 300)
+    assert cli("neurons", model.path, "a.txt", "--regex", "(a|aa)+[bc]").refused("too long")
     assert cli("neurons", model.path, prose).refused("--like")
 
 

@@ -139,3 +139,24 @@ def test_a_mistyped_command_gets_one_line(cli):
     assert cli("trian").refused("trian", "--help")
     assert cli("train", "hello", "--colour").refused("--colour")
     assert cli("train", "hello", "--time", "5s", "--steps", 5).refused("not both")
+
+
+def test_names_that_start_with_a_tilde_are_ordinary_names(cli):
+    Path("~draft.txt").write_text("a few words " * 9)
+    assert cli("train", "~draft.txt", "-o", "~out.safetensors", "--steps", 1, *SMALL_FLAGS).code == 0
+    assert cli("score", "~out.safetensors", "~draft.txt", "--json").json["characters"] == 108
+    assert cli("export", "~out.safetensors", "-o", "~loss.csv").code == 0
+    assert cli("~missing").refused("~missing")
+
+
+def test_it_trains_without_what_only_linux_has():
+    code = """
+import os, platform, signal, torch
+vars(os).pop("sched_getaffinity", None)
+del signal.SIGHUP
+platform.libc_ver = lambda *_: ("", "")
+torch.backends.mkldnn.enabled = False
+from charrnn.engine import train
+print(train("hello", steps=300).sample("h", 4, temperature=0))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "hello\n"

@@ -4,12 +4,10 @@ import gc
 import io
 import os
 import sys
-from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import App, CycloptsError, Parameter
 
-from charrnn.engine.commands import Open
 from charrnn.engine.errors import CharRNNError, reason
 from charrnn.tui import cli_keep, cli_train, cli_use
 from charrnn.tui.terminal import notify
@@ -54,8 +52,9 @@ def app(
     """
     from charrnn.corpora.catalogue import CORPORA
     from charrnn.engine import store
+    from charrnn.engine.commands import Open
 
-    if source and not (source in CORPORA or Path(source).expanduser().exists() or store.is_model(source)):
+    if source and not (source in CORPORA or store.user_path(source).exists() or store.is_model(source)):
         raise CharRNNError(
             f"{source} is not a command, a file or a saved run. See --help, or `charrnn-tui list`"
         )
@@ -64,7 +63,7 @@ def app(
     gc.disable()  # until the first frame: nothing made before it is garbage
     from charrnn.tui.launch import launch
 
-    launch(Open(source, options, parent, Path(output).expanduser() if output else None, force))
+    launch(Open(source, options, parent, store.user_path(output) if output else None, force))
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -1,11 +1,10 @@
 """The commands that question a model: sample, predict, score, neurons and copies."""
 
-import secrets
+import random
 import sys
 from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
@@ -33,8 +32,9 @@ def load(model: str) -> "Model":
 
 def read(file: str, encoding: str | None) -> Iterable[str]:
     from charrnn.engine.reading import read_in_pieces
+    from charrnn.engine.store import user_path
 
-    return read_in_pieces(None if file == "-" else Path(file).expanduser(), encoding)
+    return read_in_pieces(None if file == "-" else user_path(file), encoding)
 
 
 def sample(
@@ -75,7 +75,7 @@ def sample(
     clamp: list[str] | None
         Hold a unit at a value: LAYER:hidden|cell:UNIT=VALUE. Can be repeated.
     """
-    loaded, chosen = load(model), secrets.randbelow(100_000) if seed is None else seed
+    loaded, chosen = load(model), random.randrange(100_000) if seed is None else seed
     how: dict[str, Any] = {
         "temperature": temperature,
         "top_k": top_k,

@@ -7,6 +7,7 @@ from pathlib import Path
 from textual.widgets import OptionList
 
 from charrnn.engine import commands as do
+from charrnn.engine import store
 from charrnn.engine.events import ColumnsFound
 from charrnn.engine.options import Options
 from charrnn.tui.base import Base
@@ -97,7 +98,7 @@ class FileActions(Base):
             if not name or not name.strip():
                 return
             export = do.Export(Path(name.strip()))
-            if not os.path.lexists(os.path.expanduser(export.path)):  # noqa: PTH111  (these two never raise)
+            if not os.path.lexists(store.user_path(export.path)):
                 return self.send(export)
             confirm = Confirm("Replace this file?", f"{name} exists.")
             self.push_screen(

@@ -12,6 +12,7 @@ from textual.widgets import Button, Input
 from textual_fspicker import FileOpen
 from textual_fspicker.parts import CurrentDirectory, DirectoryNavigation
 
+from charrnn.engine import store
 from charrnn.tui.page import Overlay
 
 
@@ -21,9 +22,8 @@ class OpenDialog(FileOpen, Overlay[Path | None]):
 
     def __init__(self) -> None:
         title = "Open a text, a table or a model · ctrl+o takes the whole folder"
-        super().__init__(
-            title=title, suggest_completions=False
-        )  # they read what is typed as a glob, and crash on **
+        # Completions read what is typed as a glob, and crash on **.
+        super().__init__(title=title, suggest_completions=False)
 
     def _header_area(self) -> ComposeResult:
         yield CurrentDirectory(markup=False)
@@ -41,12 +41,16 @@ class OpenDialog(FileOpen, Overlay[Path | None]):
 
     @on(Input.Submitted)
     @on(Button.Pressed, "#select")
-    def _refuse_what_is_not_there(self, event: Message) -> None:
-        """The picker's own check crashes on a name that is too long, such as a paragraph pasted by mistake."""
-        typed = os.path.expanduser(self.query_one(Input).value)  # noqa: PTH111  (os.path's never raise)
-        if not os.path.exists(self.query_one(DirectoryNavigation).location / typed):  # noqa: PTH110
+    def _take_a_file(self, event: Message) -> None:
+        """The picker's own check fails on ~draft.txt, and crashes on a paragraph pasted by mistake."""
+        path = self.query_one(DirectoryNavigation).location / store.user_path(self.query_one(Input).value)
+        if os.path.isdir(path):  # noqa: PTH112  (pathlib's raises on a name that is too long)
+            return
+        event.prevent_default()
+        if os.path.lexists(path):
+            self.dismiss(Path(path))
+        else:
             self._set_error("There is no such file")
-            event.prevent_default()
 
     @on(Button.Pressed, "#folder")
     def action_folder(self) -> None:
