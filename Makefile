@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/charrnn-tui $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -5,17 +5,17 @@ import secrets
 import signal
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice, tee
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from charrnn.engine import export, model_file, neurons, sampler, store
-from charrnn.engine.alphabet import END, Alphabet, name_some, normalise
-from charrnn.engine.batches import Split, stored_split
+from charrnn.engine.alphabet import END, Alphabet, Floats, name_some, normalise
+from charrnn.engine.batches import stored_split
 from charrnn.engine.choosing import probabilities
+from charrnn.engine.counting import counting_loss
 from charrnn.engine.errors import CharRNNError
+from charrnn.engine.items import find_items, shortfall
 from charrnn.engine.lists import KnownItems
 from charrnn.engine.novelty import Copy, CopyIndex
 from charrnn.engine.options import Options
@@ -31,9 +31,8 @@ if TYPE_CHECKING:
     from charrnn.engine.training import Training
 
 Notify = Callable[[str], None]
+Place = str | Path | None
 _log = logging.getLogger("charrnn")
-_ITEMS_AT_ONCE = 256
-_FRUITLESS_BATCHES = 20  # in a row, before the search for items gives up
 
 
 class Model:
@@ -49,67 +48,31 @@ class Model:
         return self.record.heldout_loss
 
     def sample(self, prime: str = "", length: int = 500, **how: Any) -> str:
-        """The prime and `length` new characters. Takes `stream`'s keywords."""
+        """The prime and `length` new characters. `how` is temperature, top_k, top_p, seed and clamp."""
         return "".join(self.stream(prime, length, **how))
 
-    def stream(
-        self,
-        prime: str = "",
-        length: int = 500,
-        *,
-        temperature: float = DEFAULT_TEMPERATURE,
-        top_k: int | None = None,
-        top_p: float | None = None,
-        seed: int | None = None,
-        clamp: Sequence[str] = (),
-    ) -> Iterator[str]:
+    def stream(self, prime: str = "", length: int = 500, **how: Any) -> Iterator[str]:
         """The prime, then each new character as it is drawn."""
         require("--length", length, 0)
-        sampling, stepper, seed = Sampling(temperature, top_k, top_p), self._stepper(clamp), _seed(seed)
+        stepper, sampling, seed = self._writer(**how)
         prime = self._fit(prime)
-        yield prime
-        yield from sampler.write(stepper, prime, length, sampling, seed)
+        return chain([prime], sampler.write(stepper, prime, length, sampling, seed))
 
     def items(
-        self,
-        count: int = 10,
-        prime: str = "",
-        *,
-        new_only: bool = False,
-        corpus: str | Path | None = None,
-        temperature: float = DEFAULT_TEMPERATURE,
-        top_k: int | None = None,
-        top_p: float | None = None,
-        seed: int | None = None,
-        clamp: Sequence[str] = (),
+        self, count: int = 10, prime: str = "", *, new_only: bool = False, corpus: Place = None, **how: Any
     ) -> list[str]:
         """Items from a list model that start with `prime`. With `new_only`, distinct and not in the list."""
         if self.record.mode != "list":
-            raise CharRNNError(
-                "This model writes running text, not items. Use --length, or train with --mode list"
-            )
+            raise CharRNNError("This model writes running text. Use --length, or train with --mode list")
         require("--count", count, 1, 10**7)
-        sampling, stepper = Sampling(temperature, top_k, top_p), self._stepper(clamp)
-        prefix, chance = self._fit(prime), np.random.default_rng(_seed(seed))
-        known = KnownItems()
-        if new_only:
-            finish(known.learn(self._split(corpus).corpus.ids, self.alphabet))
-        found: dict[object, str] = {}
-        fruitless = 0
-        while len(found) < count and fruitless < (_FRUITLESS_BATCHES if temperature else 1):
-            before = len(found)
-            lanes = _ITEMS_AT_ONCE if new_only else min(count, _ITEMS_AT_ONCE)
-            for item in filter(None, sampler.write_items(stepper, prefix, lanes, sampling, chance)):
-                if not new_only:
-                    found[len(found)] = item
-                elif item not in known:
-                    found.setdefault(item.casefold(), item)
-            fruitless = 0 if len(found) > before else fruitless + 1
+        stepper, sampling, seed = self._writer(**how)
+        prefix, known = self._fit(prime), KnownItems() if new_only else None
+        if known:
+            finish(known.learn(stored_split(self.record, corpus).corpus.ids, self.alphabet))
+        found = finish(find_items(stepper, prefix, count, sampling, seed, known))
         if len(found) < count:
-            self.notify(
-                f"Found only {len(found)} of {count}. A higher temperature or a shorter prime finds more."
-            )
-        return list(found.values())[:count]
+            self.notify(shortfall(len(found), count))
+        return found
 
     def predict(self, prime: str = "", temperature: float = 1.0) -> dict[str, float]:
         """Every symbol's probability of coming next, likeliest first."""
@@ -125,43 +88,42 @@ class Model:
     def surprises(self, text: str, per_line: bool = False) -> list[tuple[str, float]]:
         """Each scored character and its loss, in nats."""
         parts = self.score_parts(text, per_line)
-        return [
-            pair for part, losses, _ in parts for pair in zip(self.scored_text(part), losses, strict=True)
-        ]
+        return [pair for part, losses, _ in parts for pair in self.paired(part, losses)]
 
     def score_parts(
         self, text: str | Iterable[str], per_line: bool = False
-    ) -> Iterator[tuple[str, Any, Score]]:
+    ) -> Iterator[tuple[str, Floats, Score]]:
         """Each line, or each piece of a text read in order, with its characters' losses and its score."""
         pieces = normalised([text] if isinstance(text, str) else text)
-        scored = (
-            self._score_lines(pieces)
-            if per_line or self.record.mode == "list"
-            else self._score_pieces(pieces)
-        )
+        is_list = self.record.mode == "list"
         unknown: set[str] = set()
-        for part, losses in scored:
-            skipped = len(part) + (self.record.mode == "list") - len(losses)
+        for part, losses in (self._score_lines if per_line or is_list else self._score_pieces)(pieces):
+            skipped = len(part) + is_list - len(losses)
             if skipped:
                 unknown.update(self.alphabet.unknown(part))
             yield part, losses, Score(len(losses), float(losses.sum(dtype=float)), skipped)
-        if unknown:
-            self.notify(f"Not in the model's alphabet: skipped {name_some(sorted(unknown))}.")
+        self._name_skipped(sorted(unknown))
 
-    def scored_text(self, part: str) -> str:
-        """The characters that a part's losses belong to."""
-        return self.alphabet.decode(self.alphabet.encode(part)) + (END if self.record.mode == "list" else "")
+    def paired(self, part: str, losses: Floats) -> list[tuple[str, float]]:
+        """A part's losses, each with the character that it belongs to."""
+        scored = self.alphabet.decode(self.alphabet.encode(part)) + END * (self.record.mode == "list")
+        return list(zip(scored, losses.tolist(), strict=True))
+
+    def counting_loss(self, corpus: Place = None) -> float | None:
+        """What counting n-grams achieves on the held-out text: the chart's baseline."""
+        if not self.record.plan.holdout:
+            return None
+        return finish(counting_loss(stored_split(self.record, corpus), self.record.plan.check_size))
 
     def neurons(self, text: str, like: Feature | None = None, regex: str | None = None) -> Ranking:
         """The units that best track a feature of the text."""
         text = normalise(text)[: neurons.MOST_READ]
-        if unknown := self.alphabet.unknown(text):
-            self.notify(f"Not in the model's alphabet: skipped {name_some(unknown)}.")
+        self._name_skipped(self.alphabet.unknown(text))
         return finish(neurons.rank_units(self._stepper(), text, like, regex))
 
-    def copies(self, text: str, corpus: str | Path | None = None) -> list[Copy]:
+    def copies(self, text: str, corpus: Place = None) -> list[Copy]:
         """The stretches of `text` that are lifted from the training text."""
-        index = CopyIndex(self._split(corpus))
+        index = CopyIndex(stored_split(self.record, corpus))
         finish(index.build())
         return index.find(normalise(text))
 
@@ -189,6 +151,18 @@ class Model:
 
         export.write(path, force, self.path, self.record, self._weights, page)
 
+    def _writer(
+        self,
+        temperature: float = DEFAULT_TEMPERATURE,
+        top_k: int | None = None,
+        top_p: float | None = None,
+        seed: int | None = None,
+        clamp: Sequence[str] = (),
+    ) -> tuple[sampler.Stepper, Sampling, int]:
+        require("--seed", seed, 0)
+        seed = secrets.randbelow(2**32) if seed is None else seed
+        return self._stepper(clamp), Sampling(temperature, top_k, top_p), seed
+
     def _stepper(self, clamps: Sequence[str] = ()) -> sampler.Stepper:
         parsed = [Clamp.parse(each) for each in ([clamps] if isinstance(clamps, str) else clamps)]
         return sampler.Stepper(self.record, self._weights, self.alphabet, parsed)
@@ -199,8 +173,9 @@ class Model:
             self.notify(notice)
         return prime
 
-    def _split(self, corpus: str | Path | None) -> Split:
-        return stored_split(self.record, corpus)
+    def _name_skipped(self, unknown: Sequence[str]) -> None:
+        if unknown:
+            self.notify(f"Not in the model's alphabet: skipped {name_some(unknown)}.")
 
     @cached_property
     def _scorer(self) -> "Scorer":
@@ -211,17 +186,16 @@ class Model:
         prepare()
         return Scorer(Network(self.record.shape, self._weights).to(choose_device("auto")), self.alphabet)
 
-    def _score_pieces(self, pieces: Iterable[str]) -> Iterator[tuple[str, Any]]:
+    def _score_pieces(self, pieces: Iterable[str]) -> Iterator[tuple[str, Floats]]:
         texts, again = tee(pieces)
         return zip(texts, self._scorer.in_order(map(self.alphabet.encode, again)), strict=True)
 
-    def _score_lines(self, pieces: Iterable[str]) -> Iterator[tuple[str, Any]]:
+    def _score_lines(self, pieces: Iterable[str]) -> Iterator[tuple[str, Floats]]:
         is_list = self.record.mode == "list"
         lines = filter(None, map(str.strip, split_lines(pieces))) if is_list else split_lines(pieces)
         while some := list(islice(lines, 4096)):
-            yield from zip(
-                some, self._scorer.each_afresh([*map(self.alphabet.encode, some)], is_list), strict=True
-            )
+            losses = self._scorer.each_afresh([*map(self.alphabet.encode, some)], is_list)
+            yield from zip(some, losses, strict=True)
 
 
 def load(model: str | Path, notify: Notify = _log.warning) -> Model:
@@ -231,10 +205,10 @@ def load(model: str | Path, notify: Notify = _log.warning) -> Model:
 
 def train(
     corpus: str | Path,
-    output: str | Path | None = None,
+    output: Place = None,
     *,
     force: bool = False,
-    parent: str | Path | None = None,
+    parent: Place = None,
     watch: Callable[[Record], None] | None = None,
     notify: Notify = _log.info,
     **options: Any,
@@ -250,7 +224,7 @@ def resume(
     *,
     time: Any = None,
     steps: int | None = None,
-    corpus: str | Path | None = None,
+    corpus: Place = None,
     watch: Callable[[Record], None] | None = None,
     notify: Notify = _log.info,
 ) -> Model:
@@ -279,8 +253,3 @@ def _drive(job: "Training", notify: Notify, watch: Callable[[Record], None] | No
     if stopped_by := jobs.drive(job, notify, watch):
         signal.raise_signal(stopped_by)  # now that the run is saved, it does what it would have done
     return Model(job.path)
-
-
-def _seed(seed: int | None) -> int:
-    require("--seed", seed, 0)
-    return secrets.randbelow(2**32) if seed is None else seed

@@ -95,9 +95,8 @@ class Split:
         # Evenly spaced readers go round the text, each a window further on at every step.
         size = self.train_size
         readers = np.arange(plan.batch) * size // plan.batch + step * plan.window
-        tokens = self.train_ids[(readers + np.arange(-LONGEST_NGRAM, plan.window)[:, None]) % size].astype(
-            np.int64
-        )
+        places = readers + np.arange(-LONGEST_NGRAM, plan.window)[:, None]
+        tokens = self.train_ids[places % size].astype(np.int64)
         carried = chance.random(plan.batch) > (_RESET_SHARE if step else 1)
         tokens[:LONGEST_NGRAM, ~carried] = self.corpus.alphabet.start
         return Batch(tokens, carried=carried)

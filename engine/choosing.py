@@ -38,9 +38,8 @@ def draw_at(scores: Floats, sampling: Sampling, seed: int, position: int) -> int
 
 def draw_each(scores: Floats, sampling: Sampling, chance: np.random.Generator) -> Ids:
     """One symbol for each row of `scores`."""
-    symbols: Ids = (
-        _shortlisted(scores, sampling) + _noise(chance, scores.shape, sampling.temperature)
-    ).argmax(axis=-1)
+    noise = _noise(chance, scores.shape, sampling.temperature)
+    symbols: Ids = (_shortlisted(scores, sampling) + noise).argmax(axis=-1)
     return symbols
 
 

@@ -34,6 +34,7 @@ class Quit: ...
 @dataclass(frozen=True)
 class ToggleTraining:
     options: Options = field(default_factory=Options)  # how much more, once the run has finished
+    corpus: Path | None = None  # where it is now, if it has moved
 
 
 @dataclass(frozen=True)
@@ -49,11 +50,11 @@ class Delete:
 
 @dataclass(frozen=True)
 class Export:
-    """By the ending: the model, its loss history, a page of what is shown, or else text: a list's starred items
-    if there are any, otherwise what is shown."""
+    """By the ending: the model, its loss history, a page of what is shown, or else `text`."""
 
     path: Path
     force: bool = False
+    text: str = ""  # "" for the text on show
 
 
 @dataclass(frozen=True)
@@ -148,7 +149,14 @@ class Keep:
 
 @dataclass(frozen=True)
 class Star:
-    """Star or unstar the item at the cursor, or else the last whole one."""
+    """Star or unstar `item`, or else the one at the cursor, or else the last whole one."""
+
+    item: str | None = None
+
+
+@dataclass(frozen=True)
+class FindItems:
+    """A page of new items, at the knob's temperature and with the stream's prime."""
 
 
 @dataclass(frozen=True)
@@ -170,6 +178,6 @@ class DrawLesson:
 Command = (
     Open | CancelLoading | Quit | ToggleTraining | Rename | Delete | Export | Overlay
     | SetTemperature | SetSpeed | TogglePause | Restart | Step | Steer | Keep | Star | SetClamps | Compare
-    | MoveCursor | DropCursor | Resize | ShowText | WatchUnit | SearchUnits
+    | MoveCursor | DropCursor | Resize | ShowText | WatchUnit | SearchUnits | FindItems
     | StartLesson | UpdateLesson | DrawLesson
 )  # fmt: skip

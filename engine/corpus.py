@@ -20,6 +20,12 @@ _MODE_SAMPLE = 100_000
 _BYTES_WHILE_LOADING = 5
 
 
+class CorpusGoneError(CharRNNError):
+    def __init__(self, path: str) -> None:
+        super().__init__(f"The corpus {path} is gone. Give its new place with --corpus")
+        self.path = path
+
+
 @dataclass(frozen=True)
 class Corpus:
     name: str
@@ -72,7 +78,7 @@ def reload_corpus(source: Source, mode: Mode, moved_to: str | Path | None, repor
             where, Options(mode=mode, encoding=source.encoding, column=source.column), report
         )
     else:
-        raise CharRNNError(f"The corpus {where} is gone. Give its new place with --corpus")
+        raise CorpusGoneError(source.path)
     if corpus.source.sha256 != source.sha256:
         raise CharRNNError(
             f"The corpus {where} has changed since the run began. "

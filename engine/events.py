@@ -29,6 +29,13 @@ class ColumnsFound:
 
 
 @dataclass(frozen=True)
+class CorpusMissed:
+    """Training cannot go on until the user says where the corpus is."""
+
+    path: str
+
+
+@dataclass(frozen=True)
 class SavedRun:
     name: str
     modified: float
@@ -170,6 +177,13 @@ class Compared:
 
 
 @dataclass(frozen=True)
+class Found:
+    items: tuple[str, ...]
+    temperature: float
+    note: str  # why they are fewer than asked for, or may not be new
+
+
+@dataclass(frozen=True)
 class Kept:
     prime: str
     drafts: tuple[str, ...]
@@ -209,7 +223,7 @@ class Taught:
 
 
 Event = (
-    Noticed | Loading | ColumnsFound | Listed | Opened | Trained | Overlaid | Flowed
-    | Written | Marked | Predicted | Ranked | Compared | Kept | Taught
+    Noticed | Loading | ColumnsFound | CorpusMissed | Listed | Opened | Trained | Overlaid | Flowed
+    | Written | Marked | Predicted | Ranked | Compared | Found | Kept | Taught
 )  # fmt: skip
 Emit = Callable[[Event], None]

@@ -16,6 +16,7 @@ from charrnn.engine.sampler import require_unit
 from charrnn.engine.settings import Sampling, Unit
 from charrnn.engine.transcript import Transcript
 
+ENDINGS = (store.SUFFIX, ".csv", ".html")
 _ROWS = 5
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>{title}</title>
@@ -32,16 +33,8 @@ b {{ border-bottom: 2px solid #888 }}
 """
 
 
-ENDINGS = (store.SUFFIX, ".csv", ".html")
-
-
 def write(
-    path: Path,
-    force: bool,
-    model: Path,
-    record: Record,
-    best: model_file.Weights,
-    text: Callable[[], str],
+    path: Path, force: bool, model: Path, record: Record, best: model_file.Weights, text: Callable[[], str]
 ) -> None:
     """By the ending: the model without its private parts, its loss history, or else `text`."""
     ending = path.suffix.lower()

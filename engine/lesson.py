@@ -70,9 +70,8 @@ class Lesson:
         if self.memory:
             return 0.0
         pairs, firsts = Counter(pairwise(self.word)), Counter(self.word[:-1])
-        return sum(count * math.log(firsts[first] / count) for (first, _), count in pairs.items()) / (
-            len(self.word) - 1
-        )
+        nats = sum(count * math.log(firsts[first] / count) for (first, _), count in pairs.items())
+        return nats / (len(self.word) - 1)
 
     def snapshot(self) -> Taught:
         memories, scores = self._read(self.word[:-1])

@@ -87,8 +87,8 @@ class KnownItems:
                 self._blocks[-2:] = [np.sort(np.concatenate(self._blocks[-2:]))]
             yield
 
-    def __contains__(self, item: str) -> bool:
-        wanted = hash(item.strip().casefold())
+    def __contains__(self, item: object) -> bool:
+        wanted = hash(str(item).strip().casefold())
         return any(block.take(block.searchsorted(wanted), mode="clip") == wanted for block in self._blocks)
 
 

@@ -1,4 +1,4 @@
-"""Fitting the work to the machine: device, precision, allocator, measured speed and thread count."""
+"""Fitting the work to the machine: device, precision, allocator and measured speed."""
 
 import ctypes
 import os
@@ -70,9 +70,7 @@ def choose_device(device: Device) -> Literal["cpu", "cuda", "mps"]:
 
 
 def has_device(device: str) -> bool:
-    return device == "cpu" or (
-        torch.cuda.is_available() if device == "cuda" else torch.backends.mps.is_available()
-    )
+    return device == "cpu" or (torch.cuda if device == "cuda" else torch.backends.mps).is_available()
 
 
 def mixed_precision(device: str, precision: str) -> AbstractContextManager[object]:
@@ -121,45 +119,3 @@ def _measure(device: str, precision: str, threads: int) -> float:
         total.item()  # waits for a GPU
         times.append(time.perf_counter() - started)
     return 6 * 4 * hidden * (hidden + 32) * lanes * window / sorted(times)[2]
-
-
-class Governor:
-    """Finds the quickest thread count as a run goes, by now and then trying half or twice the present one.
-
-    Threads wait for each other, so one that shares its core with another program slows them all.
-    """
-
-    _TRIAL = 0.08  # seconds
-
-    def __init__(self, most: int) -> None:
-        self.threads = self._settled = self._most = most
-        self._wait = 0.2  # seconds until the next trial; it grows while trials change nothing
-        self._pace = 0.0  # seconds a step, before the last trial
-        self._upward = False
-        self._seconds, self._steps = 0.0, -1
-
-    def observe(self, seconds: float) -> None:
-        """Take one step's time, and set `threads` for the next."""
-        self._steps += 1
-        self._seconds += seconds if self._steps else 0  # the first after a change compiles kernels
-        if self._most == 1 or self._steps < 3:
-            return
-        pace = self._seconds / self._steps
-        if self.threads != self._settled:
-            if self._seconds < self._TRIAL:
-                return
-            if pace < 0.9 * self._pace:
-                self._settled, self._wait = self.threads, 0.5
-            else:
-                self.threads, self._wait = self._settled, min(8.0, 4 * self._wait)
-        elif self._seconds > self._wait or (self._seconds > 0.3 and pace > 1.5 * self._pace):
-            self._pace = pace
-            self._upward = self.threads == 1 or (self.threads < self._most and not self._upward)
-            idle_cores = (1 - psutil.cpu_percent() / 100) * (psutil.cpu_count() or 1)  # since the last call
-            if not self._upward:
-                self.threads = (self.threads + 1) // 2
-            elif idle_cores > 0.5:
-                self.threads = min(self._most, 2 * self.threads)
-        else:
-            return
-        self._seconds, self._steps = 0.0, -1

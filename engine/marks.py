@@ -51,9 +51,7 @@ class Marker:
         heldout, copied = split.heldout_text(_HELDOUT_READ), 0.0
         for start in range(0, len(heldout), 2000):
             part = heldout[start : start + 2000]
-            copied += share_copied([(copy.start, copy.end) for copy in index.find(part)], len(part)) * len(
-                part
-            )
+            copied += len(part) * share_copied(index.find(part), len(part))
             yield
         self._heldout_share = copied / len(heldout) if heldout else None
 
@@ -87,4 +85,4 @@ class Marker:
         )
         self._copies = settled + [copy for copy in found if not settled or copy.end > settled[-1].end]
         self._text = text
-        return self._copies, share_copied([copy[:2] for copy in self._copies], len(text))
+        return self._copies, share_copied(self._copies, len(text))

@@ -21,15 +21,14 @@ class Notes:
     starred: tuple[str, ...] = ()
 
     def with_draft(self, text: str) -> "Notes":
-        if not text.strip() or any(draft == text for draft in self.drafts):
+        if not text.strip() or text in self.drafts:
             return self
         return replace(self, drafts=(*self.drafts, text))
 
     def with_star_toggled(self, item: str) -> "Notes":
         if item in self.starred:  # it becomes a draft, so that a slip of the finger loses nothing
-            return replace(self, starred=tuple(each for each in self.starred if each != item)).with_draft(
-                item
-            )
+            others = tuple(each for each in self.starred if each != item)
+            return replace(self, starred=others).with_draft(item)
         return replace(self, starred=(*self.starred, item))
 
 

@@ -1,5 +1,6 @@
 """Finding the stretches of a text that are lifted from the training text."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from charrnn.engine.alphabet import END, Ids
 from charrnn.engine.batches import Split
+from charrnn.engine.events import Mark
 from charrnn.engine.slices import Sliced
 
 _BLOCK = 1 << 19
@@ -43,9 +45,8 @@ class CopyIndex:
         """Yields after each block, so that training goes on meanwhile."""
         for start in range(0, len(self._ids) - self._probe + 1, _BLOCK):
             hashes = self._hashes(self._ids[start : start + _BLOCK + self._probe - 1], self._stride)
-            self._blocks.append(
-                np.sort(hashes | (start + self._stride * np.arange(len(hashes), dtype=np.uint64)))
-            )
+            positions = start + self._stride * np.arange(len(hashes), dtype=np.uint64)
+            self._blocks.append(np.sort(hashes | positions))
             self._lines_before.append(self._lines_before[-1] + self._count_lines(start, start + _BLOCK))
             yield
 
@@ -67,17 +68,15 @@ class CopyIndex:
             if copies and at + self._probe <= copies[-1].end:
                 continue
             places = np.concatenate(hits[at])[: 4 * _MOST_MATCHES].tolist()
-            start, end, source = max(
-                (self._widen(ids, at, place) for place in places), key=lambda s: s[1] - s[0]
-            )
+            stretches = (self._widen(ids, at, place) for place in places)
+            start, end, source = max(stretches, key=lambda stretch: stretch[1] - stretch[0])
             if end - start >= self.shortest:
                 copies.append(Copy(start, end, *self._locate(source)))
         return copies
 
     def _hashes(self, ids: Ids, stride: int) -> NDArray[np.uint64]:
-        hashes: NDArray[np.uint64] = (
-            sliding_window_view(ids.astype(np.uint64), self._probe)[::stride] @ self._factors
-        )
+        probes = sliding_window_view(ids.astype(np.uint64), self._probe)[::stride]
+        hashes: NDArray[np.uint64] = probes @ self._factors
         return hashes & ~_LOW
 
     def _widen(self, ids: Ids, at: int, place: int) -> tuple[int, int, int]:
@@ -94,10 +93,10 @@ class CopyIndex:
         return 0 if self._newline is None else int(np.count_nonzero(self._ids[start:end] == self._newline))
 
 
-def share_copied(spans: list[tuple[int, int]], length: int) -> float:
+def share_copied(spans: Iterable[Copy | Mark], length: int) -> float:
     copied = np.zeros(length, bool)
-    for start, end in spans:
-        copied[start:end] = True
+    for span in spans:
+        copied[span.start : span.end] = True
     return float(copied.mean()) if length else 0.0
 
 

@@ -4,7 +4,7 @@ import gc
 import sys
 
 from charrnn.engine import model_file, store
-from charrnn.engine.commands import Open
+from charrnn.engine.commands import Open, ToggleTraining
 from charrnn.engine.corpus import load_corpus
 from charrnn.engine.errors import Report
 from charrnn.engine.events import ColumnsFound, Emit
@@ -21,11 +21,8 @@ def open_workspace(command: Open, present: Workspace | None, emit: Emit, report:
     source, options = command.source, command.options
     if source is None:
         last = next((run.name for run in listing().runs if run.shape), None)
-        source = (
-            FIRST_CORPUS
-            if last is None or command.parent or options != Options()
-            else str(store.run_path(last))
-        )
+        asks_to_train = command.parent or command.output or options != Options()
+        source = FIRST_CORPUS if last is None or asks_to_train else str(store.run_path(last))
     if command.kind == "model" or (command.kind is None and store.is_model(source)):
         path = store.find_model(source)
         if present and present.path.resolve() == path.resolve():
@@ -47,15 +44,15 @@ def open_workspace(command: Open, present: Workspace | None, emit: Emit, report:
     return workspace
 
 
-def continue_training(workspace: Workspace, options: Options, report: Report) -> None:
-    """What is left of the plan or, after it, as much again as `options` asks."""
+def continue_training(workspace: Workspace, command: ToggleTraining, report: Report) -> None:
+    """What is left of the plan or, after it, as much again as the command asks."""
     _import_pytorch(report)
     from charrnn.engine import training
 
-    job = workspace.training or training.reopen(workspace.path, report=report, split=workspace.split)
+    job = workspace.training or training.reopen(workspace.path, command.corpus, report, workspace.split)
     job.record.counting_loss = workspace.record.counting_loss
     if job.record.progress.finished:
-        job.run.extend(options.seconds, options.steps)
+        job.run.extend(command.options.seconds, command.options.steps)
     workspace.train_with(job)
 
 

@@ -15,14 +15,10 @@ def parse_time(time: str | float) -> float:
     """Seconds, from a number or from text such as 90, 30s, 5m or 1h30m."""
     if isinstance(time, str):
         number = r"(\d+\.?\d*|\.\d+)"
-        parts = re.fullmatch(
-            rf"(?:{number}h)?(?:{number}m(?:in)?)?(?:{number}s?)?", time.replace(" ", "").lower()
-        )
-        seconds = (
-            sum(float(n or 0) * unit for n, unit in zip(parts.groups(), (3600, 60, 1), strict=True))
-            if parts
-            else 0
-        )
+        pattern = rf"(?:{number}h)?(?:{number}m(?:in)?)?(?:{number}s?)?"
+        parts = re.fullmatch(pattern, time.replace(" ", "").lower())
+        hours, minutes, rest = map(float, parts.groups("0")) if parts else (0, 0, 0)
+        seconds = 3600 * hours + 60 * minutes + rest
     else:
         seconds = time
     if not 0 < seconds < math.inf:

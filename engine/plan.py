@@ -99,9 +99,8 @@ def _schedule(shape: Shape, split: Split, options: Options, machine: Machine, fi
     # The more often the text is read, the more the network must be kept from learning it by heart.
     repetition = min(1.0, max(0.0, (characters / split.train_size - 2) / 18)) ** 0.7 if split.holdout else 0.0
     dropout = 0.3 * repetition if options.dropout is None else options.dropout
-    rate = (
-        _RATES[shape.cell] * (0.3 if fine_tuning else 1 if shape.ngrams else 2) * min(1, 256 / shape.hidden)
-    )
+    boldness = 0.3 if fine_tuning else 1 if shape.ngrams else 2
+    rate = _RATES[shape.cell] * boldness * min(1, 256 / shape.hidden)
     large = shape.symbols > _LARGE_ALPHABET
     return Plan(
         seconds=options.seconds,

@@ -11,6 +11,7 @@ from torch import Tensor
 from charrnn.engine import machine, sampler
 from charrnn.engine.batches import Split
 from charrnn.engine.errors import CharRNNError
+from charrnn.engine.governor import Governor
 from charrnn.engine.model import Network
 from charrnn.engine.model_file import Weights
 from charrnn.engine.record import Moment, Point, Record
@@ -41,7 +42,7 @@ class Run:
         if resume:
             self.trainer.load_state_dict(resume)
         self._scorer = Scorer(Network(record.shape, best).to(plan.device), split.corpus.alphabet)
-        self._governor = machine.Governor(machine.usable_threads())
+        self._governor = Governor(machine.usable_threads())
         self._check: Iterator[None] | None = None
         self._losses: list[Tensor] = []
 
@@ -188,7 +189,7 @@ class Run:
             if not math.isfinite(loss):
                 return self._roll_back()
         point = Point(
-            progress.steps, progress.seconds, loss if loss is not None else progress.train_loss or 0.0
+            progress.steps, progress.seconds, (progress.train_loss or 0.0) if loss is None else loss
         )
         better = loss is None or progress.best is None or loss <= progress.best.loss
         kept_loss = loss if better else record.heldout_loss

@@ -65,9 +65,8 @@ class Stepper:
     def start(self, lanes: int | None = None) -> Memory:
         """The memory before any text."""
         shape, start = self.shape, self.alphabet.start
-        zeros: list[Floats] = [
-            np.zeros((lanes, shape.hidden) if lanes else shape.hidden, np.float32)
-        ] * shape.layers
+        size = (lanes, shape.hidden) if lanes else shape.hidden
+        zeros: list[Floats] = [np.zeros(size, np.float32)] * shape.layers
         hashes = [self._codes[start]]
         while len(hashes) < shape.ngrams:
             hashes.append(extend(hashes[-1], self._codes[start]))
@@ -80,9 +79,8 @@ class Stepper:
         code = self._codes[symbol] if isinstance(symbol, int) else self.alphabet.codes[symbol]
         longer = [extend(hashed, code) for hashed in memory.hashes[:-1]]
         rows: list[Any] = [shape.rows + symbol, *[hashed % shape.rows for hashed in longer]]
-        x = embedded = self._ones.dot(
-            self._table.take(rows if isinstance(symbol, int) else np.transpose(rows), axis=0)
-        )
+        looked_up = self._table.take(rows if isinstance(symbol, int) else np.transpose(rows), axis=0)
+        x = embedded = self._ones.dot(looked_up)
         hidden, cell = [], []
         for layer in range(shape.layers):
             x, c = self._step(layer, x, memory.hidden[layer], memory.cell[layer])

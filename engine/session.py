@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from charrnn.engine import commands as do
 from charrnn.engine import export, model_file, store
+from charrnn.engine.corpus import CorpusGoneError
 from charrnn.engine.errors import CharRNNError, reason
-from charrnn.engine.events import Emit, Loading, Noticed, Overlaid
+from charrnn.engine.events import CorpusMissed, Emit, Loading, Noticed, Overlaid
 from charrnn.engine.listing import listing
 from charrnn.engine.opening import continue_training, open_workspace
 from charrnn.engine.settings import Sampling
@@ -143,6 +144,8 @@ class Session:
             if new.split is None:
                 try:
                     new.find_corpus(self._meanwhile)
+                except CorpusGoneError as gone:
+                    self._emit(Noticed(f"The corpus {gone.path} is gone. Press t to find it.", "warning"))
                 except CharRNNError as error:
                     self._emit(Noticed(f"{error}. The model itself is whole.", "warning"))
                 self._announce(new)
@@ -160,7 +163,10 @@ class Session:
             self._emit(listing())
             return
         with self._loading():
-            continue_training(workspace, command.options, self._meanwhile)
+            try:
+                continue_training(workspace, command, self._meanwhile)
+            except CorpusGoneError as gone:
+                self._emit(CorpusMissed(gone.path))
         self._announce(workspace)
 
     def _train(self, workspace: Workspace) -> None:
@@ -205,9 +211,8 @@ class Session:
             self._emit(workspace.status())
 
     def _manage(self, command: do.Rename | do.Delete) -> None:
-        workspace = (
-            self.workspace if self.workspace and self.workspace.path == store.run_path(command.name) else None
-        )
+        is_open = self.workspace and self.workspace.path == store.run_path(command.name)
+        workspace = self.workspace if is_open else None
         was_running = bool(workspace and workspace.running)
         if workspace:
             workspace.release()
@@ -234,8 +239,7 @@ class Session:
         def text() -> str:
             if path.suffix.lower() == ".html":
                 return export.page(writing.shown, writing.sampling, writing.view.unit)
-            starred = workspace.notes.starred if workspace.record.mode == "list" else ()
-            return "".join(f"{item}\n" for item in starred) or writing.shown.text
+            return command.text or writing.shown.text
 
         export.write(path, command.force, workspace.path, workspace.record, best, text)
         self._emit(Noticed(f"Saved {path}"))

@@ -27,11 +27,9 @@ class Stream:
 
     def wait(self, speed: int) -> float:
         """Seconds until there is something to write."""
-        return (
-            0.0
-            if self._clock is None
-            else max(0.0, self._clock + max(1 / speed, _SHORTEST_WAIT) - time.monotonic())
-        )
+        if self._clock is None:
+            return 0.0
+        return max(0.0, self._clock + max(1 / speed, _SHORTEST_WAIT) - time.monotonic())
 
     def advance(self, sampling: Sampling, speed: int) -> None:
         """Write the characters now due."""

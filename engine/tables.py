@@ -44,19 +44,15 @@ def _possible_headers(head: list[str]) -> Iterator[tuple[int, str, list[str]]]:
     csv.field_size_limit(2**31 - 1)
     for number, line in enumerate(head):
         for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
-            yield (
-                number,
-                delimiter,
-                [name.strip() for name in next(csv.reader([line], delimiter=delimiter), [])],
-            )
+            names = next(csv.reader([line], delimiter=delimiter), [])
+            yield number, delimiter, [name.strip() for name in names]
 
 
 def _delimited_cells(path: Path, head: list[str], rest: Iterator[str], column: str) -> Iterator[str]:
     wanted = column.strip().casefold()
     for number, delimiter, header in _possible_headers(head):
-        places = [place for place, name in enumerate(header) if name == column] or [
-            place for place, name in enumerate(header) if name.casefold() == wanted
-        ]
+        exact = [place for place, name in enumerate(header) if name == column]
+        places = exact or [place for place, name in enumerate(header) if name.casefold() == wanted]
         if len(places) > 1:
             raise CharRNNError(f"{path} has {len(places)} columns named {column!r}. Rename all but one")
         if places:

@@ -49,14 +49,12 @@ class Trainer:
         # One dropout mask serves the whole window: cheaper, and it spares the memory from flicker.
         if plan.input_dropout:
             inputs = inputs * self._mask(chance, inputs.shape[1:], 1 - plan.input_dropout).to(inputs.dtype)
-        keep = (
-            self._mask(chance, (plan.batch, network.shape.hidden), 1 - plan.dropout) if plan.dropout else None
-        )
-        carried = self._tensor(np.zeros(plan.batch, bool) if batch.carried is None else batch.carried)[
-            :, None
-        ]
+        units = (plan.batch, network.shape.hidden)
+        keep = self._mask(chance, units, 1 - plan.dropout) if plan.dropout else None
+        carried = self._tensor(np.zeros(plan.batch, bool) if batch.carried is None else batch.carried)
+        state = tuple(part * carried[:, None] for part in self.carried)
         with mixed_precision(self.device.type, plan.precision):
-            features, self.carried = network(inputs, tuple(part * carried for part in self.carried), keep)
+            features, self.carried = network(inputs, state, keep)
             scores, targets = self._scores(features.flatten(0, 1), batch.targets, chance)
         if batch.scored is not None:
             targets = np.where(batch.scored, targets, _UNSCORED)
@@ -67,9 +65,8 @@ class Trainer:
         self.layers.step(plan.rate * pace, plan.weight_decay)
         if not plan.classic and embedded.grad is not None:
             # The table's rate falls more slowly, or the text read last would hardly be stored.
-            self.rows.step(
-                rows.flatten(0, 1), scales, embedded.grad.flatten(0, 1) * count, plan.table_rate * pace**0.4
-            )
+            rate = plan.table_rate * pace**0.4
+            self.rows.step(rows.flatten(0, 1), scales, embedded.grad.flatten(0, 1) * count, rate)
         return loss.detach(), count
 
     def state(self) -> dict[str, Tensor]:

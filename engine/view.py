@@ -47,11 +47,8 @@ class View:
         """Returns whether it has changed."""
         memories, sent = transcript.memories, self._sent
         # A memory is never changed or used again, so one that is still in its place vouches for all before it.
-        same = (
-            min(len(sent), len(memories))
-            if self.unit == self._sent_unit and sent and sent[0] is memories[0]
-            else 0
-        )
+        related = self.unit == self._sent_unit and sent and sent[0] is memories[0]
+        same = min(len(sent), len(memories)) if related else 0
         while same and sent[same - 1] is not memories[same - 1]:
             same -= 1
         if same == len(sent) == len(memories):

@@ -75,6 +75,13 @@ class Workspace:
             raise CharRNNError("This model's corpus is not at hand. Type a text of your own instead")
         return self.split
 
+    def add_chore_after_study(self, name: str, chore: Sliced[None]) -> None:
+        """For work that needs the corpus indexed. The newest chore goes first."""
+        self.chores.pop(name, None)
+        self.chores[name] = chore
+        if study := self.chores.pop("corpus", None):
+            self.chores["corpus"] = study
+
     def keep_draft(self, text: str) -> None:
         self.change_notes(lambda notes: notes.with_draft(text))
 

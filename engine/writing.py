@@ -1,15 +1,16 @@
 """The session's writing side: the stream, the text on show, and the commands that steer and inspect them."""
 
+import secrets
 import time
-from dataclasses import astuple, replace
+from dataclasses import replace
 from itertools import islice
 from typing import Literal
 
 from charrnn.engine import commands as do
-from charrnn.engine import neurons, sampler
+from charrnn.engine import items, neurons, sampler
 from charrnn.engine.alphabet import END
 from charrnn.engine.errors import CharRNNError
-from charrnn.engine.events import Compared, Emit, Flowed, Marked, Noticed, Ranked
+from charrnn.engine.events import Compared, Emit, Flowed, Found, Marked, Noticed, Ranked
 from charrnn.engine.settings import DEFAULT_SPEED, Clamp, Sampling
 from charrnn.engine.slices import Sliced
 from charrnn.engine.stream import Stream
@@ -19,6 +20,7 @@ from charrnn.engine.workspace import Workspace
 
 _HELDOUT_SHOWN = 1500
 _COMPARED = 600
+_ITEMS = 100
 _MARK_EVERY, _HEATMAP_EVERY = 0.4, 0.19  # seconds
 
 
@@ -112,9 +114,8 @@ class Writing:
                     self._steer(self._fit(text) if rank is None else guesses[rank].char)
                     self.paused = rank is not None
             case do.MoveCursor(by, to):
-                view.cursor = max(
-                    0, min(len(self.shown), view.position(self.shown) + by if to is None else to)
-                )
+                to = view.position(self.shown) + by if to is None else to
+                view.cursor = max(0, min(len(self.shown), to))
                 self.paused = self.paused or self._other is None
             case do.DropCursor():
                 view.cursor = None
@@ -136,8 +137,10 @@ class Writing:
                 self.workspace.chores["compare"] = self._compare()
             case do.Keep(text):
                 self.workspace.keep_draft(text)
-            case do.Star():
-                self._star()
+            case do.FindItems():
+                self.workspace.add_chore_after_study("items", self._find_items())
+            case do.Star(item):
+                self._star(item or self._item_at_cursor())
         if not isinstance(command, do.MoveCursor):
             self.mark_again()
 
@@ -200,9 +203,8 @@ class Writing:
     def _search(self, command: do.SearchUnits) -> Sliced[None]:
         split = self.workspace.split
         text = split.sample_text(neurons.MOST_READ // 2) if split else self.shown.text
-        self._emit(
-            Ranked((yield from neurons.rank_units(self.workspace.stepper(()), text, *astuple(command))))
-        )
+        ranking = yield from neurons.rank_units(self.workspace.stepper(()), text, command.like, command.regex)
+        self._emit(Ranked(ranking))
 
     def _compare(self) -> Sliced[None]:
         now, stream, texts = self.sampling.temperature, self.stream, []
@@ -217,10 +219,22 @@ class Writing:
             texts.append((temperature, text))
         self._emit(Compared(tuple(texts), stream.seed))
 
-    def _star(self) -> None:
+    def _find_items(self) -> Sliced[None]:
+        stream, sampling, known = self.stream, self.sampling, self.workspace.marker.known
+        stepper, seed = stream.transcript.stepper, secrets.randbits(32)
+        found = yield from items.find_items(stepper, stream.prime, _ITEMS, sampling, seed, known or ())
+        note = "" if known else "The list is not at hand, so some of these may be in it."
+        if len(found) < _ITEMS:
+            note = items.shortfall(len(found), _ITEMS)
+        self._emit(Found(tuple(sorted(found, key=str.casefold)), sampling.temperature, note))
+
+    def _star(self, item: str) -> None:
+        self.workspace.change_notes(lambda notes: notes.with_star_toggled(item))
+
+    def _item_at_cursor(self) -> str:
         text, position = self.shown.text, self.view.position(self.shown)
         end = text.find(END, position) if END in text[position:] else text.rfind(END)
         item = text[: max(0, end)].rpartition(END)[2].strip()
         if not item:
             raise CharRNNError("There is no whole line here to star. Move the cursor to one")
-        self.workspace.change_notes(lambda notes: notes.with_star_toggled(item))
+        return item

@@ -89,7 +89,9 @@ def stress(seconds, seed):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
-        os.chdir(home)
+        # Deep down, so that random keys in the file picker do not climb out among other files.
+        (folder := Path(home, *"abcdefghijkl")).mkdir(parents=True)
+        os.chdir(folder)
         os.environ["CHARRNN_HOME"] = home
         if "kill" in sys.argv:
             steps = [kill_at_random(home, seed) for seed in range(100)]

@@ -1,16 +1,21 @@
 """The real app and its worker, driven by Textual's Pilot."""
 
 import asyncio
+import gc
 import random
 import re
+import shutil
 import time
 from contextlib import asynccontextmanager
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
+from textual.strip import Strip
+from textual.widget import Widget
 
 from charrnn.engine import load, store, train
 from charrnn.engine.commands import Open
@@ -66,6 +71,12 @@ async def running(source, size=(80, 24), **options):
         app = CharRNNApp(worker, Open(str(source), Options(**options)))
         async with app.run_test(size=size, notifications=True) as pilot:
             yield User(pilot)
+
+
+@pytest.fixture(autouse=True)
+def quick_keys(monkeypatch):
+    """After each key Pilot waits up to a second for the process to idle, and the worker never does."""
+    monkeypatch.setattr("textual._wait.process_time", time.thread_time)
 
 
 @pytest.fixture(params=["colour", "NO_COLOR"])
@@ -185,7 +196,7 @@ async def test_the_history_replays_moments_and_overlays_a_run(prose, colours):
         await user.press(*["right"] * 22, see=f"step {last.step} ·")
         await user.see(re.escape(max(last.text[:60].split("\n"), key=len).strip()))
         await user.press("o", "down", "enter", see="prose-1")
-        await user.press("s", "enter", see="Saved prose-2.csv")
+        await user.press("s", *"h.csv", "enter", see="Saved h.csv")
 
 
 async def test_help_and_palette_offer_every_key(model):
@@ -227,8 +238,68 @@ async def test_items_are_marked_starred_and_copied(list_model):
         await user.until(lambda: user.text.count("\n") > 2)
         await user.press("space", see="% in the list")
         await user.press("up", "*", see="★")
-        await user.press("c", see="Copied 1 starred")
+        await user.press("c", see="Copied 1 item")
         assert (user.app.clipboard,) == read_notes(list_model.record.id).starred
+
+
+async def test_a_page_of_new_items_to_star_and_save(list_model, names, colours):
+    async with running(list_model.path) as user:
+        await user.see("u 100 new", "% in the list")
+        await user.press("u", see="100 new items · temperature 0.80")
+        await user.press("p", "K", "escape", see="100 new items starting K ")
+        found = user.app.screen.items.found
+        assert len(set(found) - set(names.read_text().split())) == 100 and {item[0] for item in found} == {
+            "K"
+        }
+        await user.see(*found)
+        await user.press("s", *"all.txt", "enter", see="Saved all.txt")
+        await user.press("down", "space", see=f"★ {found[1]} ")
+        await user.pilot.click("Items", offset=(3, 4))
+        await user.see("2 starred")
+        await user.press("s", *"best.txt", "enter", see="Saved best.txt")
+        await user.press("+", see="temperature 0.85")
+    assert Path("all.txt").read_text().split() == list(found)
+    assert Path("best.txt").read_text().split() == [found[1], found[4]]
+
+
+async def test_a_picture_of_the_lesson_stands_alone(model):
+    async with running(model.path) as user:
+        await user.press("l", see="one-hot")
+        await user.press("w", *"<a&b>", "enter", see="The <a&b> lesson")
+        await user.press("s", *"l.svg", "enter", see="Saved l.svg")
+    drawn = "".join(ElementTree.parse("l.svg").getroot().itertext()).replace("\xa0", " ")
+    assert "The <a&b> lesson" in drawn and "esc cancels" not in drawn and "https:" not in drawn
+
+
+async def test_a_run_whose_corpus_has_moved_asks_where_it_is(prose):
+    moved = train(shutil.copy(prose, "old.txt"), steps=3, **SMALL)
+    Path("old.txt").rename("~new.txt")
+    async with running(moved.path, steps=2) as user:
+        await user.see(r"gone\.")
+        await user.press("t", see="Where is the corpus now")
+        await user.press(*"~new.txt", "enter", see="Corpus · ~new.txt")
+        await user.until(lambda: load(moved.path).record.progress.steps == 5)
+
+
+async def test_the_key_bar_keeps_help_and_quit_and_takes_clicks(model):
+    async with running(model.path, size=(60, 24)) as user:
+        await user.see("best weights")
+        assert user.lines[-1].endswith("  ? help  q quit")
+        await user.pilot.click("KeyBar", offset=(user.lines[-1].index("space"), 0))
+        await user.see("weights · paused")
+
+
+async def test_closed_dialogs_leave_nothing_behind(model):
+    async with running(model.path) as user:
+        await user.see("best weights")
+        await user.press("space", see="paused")
+        counts = []
+        for _ in range(4):
+            await user.press("?", "escape", "p", "escape", "h", "escape")
+            await user.pilot.pause(0.1)
+            gc.collect()
+            counts.append(sum(issubclass(type(each), Widget | Strip) for each in gc.get_objects()))
+        assert counts[-1] < counts[1] + 50
 
 
 async def test_the_mouse_turns_the_knob_and_moves_the_cursor(model):

@@ -90,6 +90,11 @@ def test_a_planted_copy_is_found_with_its_file_and_line(cli, monkeypatch):
     assert cli("copies", learned.path, "mine.txt").out.endswith("100.0% copied\n")
 
 
+def test_info_works_out_the_counting_baseline(cli, model):
+    assert 0 < cli("info", model.path, "--counting", "--json").json["counting_loss"] < 1
+    assert cli("info", "hello", "--counting").refused("Name a model")
+
+
 def test_counting_beats_guessing_only_where_there_is_a_pattern(shared):
     def loss(path):
         return finish(counting_loss(Split(load_corpus(path, Options(mode="text")), 8000, 0), 8000))

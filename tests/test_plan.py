@@ -2,7 +2,8 @@ import pytest
 
 from charrnn.engine import CharRNNError
 from charrnn.engine.corpus import load_corpus
-from charrnn.engine.machine import Governor, Machine, survey
+from charrnn.engine.governor import Governor
+from charrnn.engine.machine import Machine, survey
 from charrnn.engine.options import Options, parse_time
 from charrnn.engine.plan import describe, make_plan
 

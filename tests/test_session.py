@@ -143,15 +143,13 @@ def test_a_lists_items_take_the_prime_and_can_be_starred(list_model):
     app, known = Driver(list_model.path), made_up_names()[0]
     app.do(do.Restart("Ka\n"), do.MoveCursor(to=0), do.Steer(f"{known}\n"))
     app.flow(200)
-    app.do(do.MoveCursor(to=1), do.Star(), do.Export(Path("stars.txt")))
+    app.do(do.MoveCursor(to=1), do.Star())
     app.settle()
     assert all(line.startswith("Ka") for line in app.text.split("\n")[:-1])
     assert {(0, len(known), "listed", ""), (0, len(known), "starred", "")} <= set(
         app.last(events.Marked).marks
     )
-    assert Path("stars.txt").read_text() == f"{known}\n" and read_notes(list_model.record.id).starred == (
-        known,
-    )
+    assert read_notes(list_model.record.id).starred == (known,)
 
 
 def test_a_watched_unit_shows_its_clamp(model):

@@ -9,18 +9,18 @@ from textual.filter import ANSIToTruecolor, LineFilter
 
 from charrnn.engine import commands as do
 from charrnn.engine.display import visible
-from charrnn.engine.events import ColumnsFound, Kept, Noticed
+from charrnn.engine.events import ColumnsFound, CorpusMissed, Kept, Noticed
 from charrnn.tui import keys, themes
 from charrnn.tui.compare_page import ComparePage
 from charrnn.tui.dialogs import Edit
 from charrnn.tui.file_actions import FileActions
 from charrnn.tui.help_page import HelpPage
 from charrnn.tui.history_page import HistoryPage
+from charrnn.tui.items_page import ItemsPage
 from charrnn.tui.lesson_page import LessonPage
 from charrnn.tui.page import Page
 from charrnn.tui.painted import VisibleControls
 from charrnn.tui.palette import CommandPalette
-from charrnn.tui.pane import Pane
 from charrnn.tui.text_actions import TextActions
 
 FRAME = 1 / 15  # seconds. Each frame takes some milliseconds out of training; keys do not wait for one
@@ -29,6 +29,7 @@ _REPLY = 0.01  # seconds between looks for the answer to a command
 
 class CharRNNApp(FileActions, TextActions):
     ENABLE_COMMAND_PALETTE = False  # palette.py has ours
+    ALLOW_SELECT = False  # Textual's text selection crashes on a click on a notice that is just going
     TITLE = "charrnn"
     CSS_PATH = Path(__file__).with_name("app.tcss")
     BINDINGS = [*keys.MAIN, *keys.PICKS, *keys.ALWAYS]
@@ -62,17 +63,16 @@ class CharRNNApp(FileActions, TextActions):
             if isinstance(screen, Page) and screen.is_mounted:
                 screen.show(events)
         for event in events:
-            if isinstance(event, Noticed):
-                self.notify(
-                    visible(event.text),
-                    severity=event.severity,
-                    markup=False,
-                    timeout=10 if event.severity == "error" else 5,
-                )
-            elif isinstance(event, ColumnsFound):
-                self.choose_column(event)
-            elif isinstance(event, Kept):
-                self.kept = event
+            match event:
+                case Noticed(text, severity):
+                    seconds = 10 if severity == "error" else 5
+                    self.notify(visible(text), severity=severity, markup=False, timeout=seconds)
+                case ColumnsFound():
+                    self.choose_column(event)
+                case CorpusMissed(path):
+                    self.find_corpus(path)
+                case Kept():
+                    self.kept = event
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         """The panes make their own text safe. Dialogs hold library widgets that show file names and pasted text."""
@@ -95,15 +95,10 @@ class CharRNNApp(FileActions, TextActions):
         themes.toggle(self)
 
     def action_maximise(self) -> None:
-        pane = (
-            next((each for each in self.focused.ancestors if isinstance(each, Pane)), None)
-            if self.focused
-            else None
-        )
         if self.screen.maximized:
             self.screen.minimize()
-        elif pane:
-            self.screen.maximize(pane, container=False)
+        elif panes := self.screen.query("Pane:focus-within"):
+            self.screen.maximize(panes.first(), container=False)
 
     def action_palette(self) -> None:
         async def chosen(action: str | None) -> None:
@@ -118,14 +113,17 @@ class CharRNNApp(FileActions, TextActions):
     def action_lesson(self) -> None:
         self.push_screen(LessonPage(self.send, self.panes.generator.knob))
 
+    def action_items(self) -> None:
+        if self.is_list:
+            self.push_screen(ItemsPage(self.send, self.kept))
+        else:
+            self.notify("This needs a list: open a file with one item a line, or symbol-names.")
+
     def action_compare(self) -> None:
         self.push_screen(ComparePage(self.send))
 
     def action_history(self, seconds: float = 0) -> None:
         if opened := self.panes.title.opened:
-            runs = [
-                run.name
-                for run in self.panes.corpus.listed.runs
-                if run.corpus == opened.corpus and run.name != opened.name
-            ]
+            others = (run for run in self.panes.corpus.listed.runs if run.name != opened.name)
+            runs = [run.name for run in others if run.corpus == opened.corpus]
             self.push_screen(HistoryPage(self.send, self.panes.training.chart, runs, seconds))

@@ -5,6 +5,7 @@ from textual.app import App
 from charrnn.engine.commands import Command, Open
 from charrnn.engine.events import Kept
 from charrnn.engine.worker import Worker
+from charrnn.tui.items_page import ItemsPage
 from charrnn.tui.panes import Panes
 
 
@@ -14,6 +15,15 @@ class Base(App[None]):
         self.engine, self.first, self.options = worker, first, first.options
         self.panes = Panes(self.send)
         self.kept = Kept("", (), ())
+
+    @property
+    def is_list(self) -> bool:
+        return self.panes.title.opened is not None and self.panes.title.opened.mode == "list"
+
+    def chosen_items(self) -> tuple[str, ...]:
+        """What copying or saving takes from a list model: the starred items, or else a page of new ones."""
+        on_page = self.screen.items.found if isinstance(self.screen, ItemsPage) else ()
+        return (self.kept.starred or on_page) if self.is_list else ()
 
     def send(self, command: Command) -> None:
         self.engine.send(command)

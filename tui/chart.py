@@ -20,6 +20,7 @@ from charrnn.tui.painted import Line, Painted
 _DOTS = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))  # by column, then row, within a cell
 _BRAILLE = 0x2800
 _MARGIN = 4
+_Grid = list[list[tuple[Style, str]]]
 
 
 class Chart(Painted, can_focus=True):
@@ -34,12 +35,11 @@ class Chart(Painted, can_focus=True):
         """The seconds that the chart is wide."""
         status = self.status
         planned = status.seconds + (status.seconds_left or 0) if status else 0
-        return max(
-            planned, self.overlay.curve[-1].seconds if self.overlay and self.overlay.curve else 0, 0.01
-        )
+        overlaid = self.overlay.curve[-1].seconds if self.overlay and self.overlay.curve else 0
+        return max(planned, overlaid, 0.01)
 
-    def seconds_at(self, x: int) -> float:
-        return (x - _MARGIN - 1) / max(1, self.size.width - _MARGIN - 2) * self.span
+    def seconds_at(self, screen_x: int) -> float:
+        return (screen_x - self.region.x - _MARGIN - 1) / max(1, self.size.width - _MARGIN - 2) * self.span
 
     def paint(self, width: int, height: int) -> Iterator[Line]:
         status, pens = self.status, self.palette
@@ -52,19 +52,16 @@ class Chart(Painted, can_focus=True):
             (status.heldout_curve, pens.accent),
         ]
         levels = {"guessing": status.guessing_loss, "counting": status.counting_loss}
-        losses = [point.loss for curve, _ in curves for point in curve] + [
-            each for each in levels.values() if each
-        ]
+        losses = [*(point.loss for curve, _ in curves for point in curve), *filter(None, levels.values())]
         top = max(status.guessing_loss, 0.1)
         # Logarithmic, or the first second's fall would leave no room for the rest.
         bottom = max(top / 100, min([*losses, top / 1.1]) * 0.97)
 
         def dot_row(loss: float) -> int:
-            return round(
-                math.log(top / min(top, max(bottom, loss))) / math.log(top / bottom) * (4 * height - 1)
-            )
+            depth = math.log(top / min(top, max(bottom, loss))) / math.log(top / bottom)
+            return round(depth * (4 * height - 1))
 
-        grid: list[list[tuple[Style, str]]] = [[(pens.text, " ")] * width for _ in range(height)]
+        grid: _Grid = [[(pens.text, " ")] * width for _ in range(height)]
         for level in levels.values():
             if level is not None:
                 grid[dot_row(level) // 4] = [(pens.faint, "┄")] * width
@@ -72,18 +69,21 @@ class Chart(Painted, can_focus=True):
             for row in grid:
                 row[min(width - 1, int(self.marker / self.span * width))] = (pens.strong, "│")
         for curve, style in curves:
-            for (x, y), bits in _cells(
-                [None if loss is None else dot_row(loss) for loss in _resample(curve, self.span, 2 * width)]
-            ).items():
+            rows = [
+                None if loss is None else dot_row(loss) for loss in _resample(curve, self.span, 2 * width)
+            ]
+            for (x, y), bits in _cells(rows).items():
                 grid[y][x] = (style, chr(_BRAILLE + bits))
         for name, level in levels.items():
             if level is not None:
                 self._label(grid, dot_row(level) // 4, f" {name} {level:.2f}")
+        yield from self._with_axes(grid, top, bottom)
+
+    def _with_axes(self, grid: _Grid, top: float, bottom: float) -> Iterator[Line]:
+        pens, height, width = self.palette, len(grid), len(grid[0])
         for y, row in enumerate(grid):
             ticked = y in (0, height - 1) or (height > 6 and y % 3 == 0 and y < height - 2)
-            loss = (
-                top if y == 0 else bottom if y == height - 1 else top * (bottom / top) ** ((y + 0.5) / height)
-            )
+            loss = {0: top, height - 1: bottom}.get(y, top * (bottom / top) ** ((y + 0.5) / height))
             runs = (
                 Segment("".join(char for _, char in run), style)
                 for style, run in groupby(row, key=itemgetter(0))
@@ -96,7 +96,7 @@ class Chart(Painted, can_focus=True):
         end = f" {clock(self.span)}"
         yield [Segment("    └" + "─" * (width - len(end)), pens.faint), Segment(end, pens.muted)]
 
-    def _label(self, grid: list[list[tuple[Style, str]]], y: int, text: str) -> None:
+    def _label(self, grid: _Grid, y: int, text: str) -> None:
         """At the right of its line or, where a curve is in the way, of the row above."""
         for row in (grid[y], grid[max(0, y - 1)]):
             if len(text) < len(row) and all(char in " ┄│" for _, char in row[-len(text) :]):

@@ -20,21 +20,22 @@ def info(
     source: Annotated[str, Parameter(name="CORPUS|MODEL")],
     /,
     *,
-    mode: Mode | None = None,
+    mode: Annotated[Mode | None, Parameter(help="Default: detected.")] = None,
     encoding: Encoding = None,
-    column: str | None = None,
+    column: Annotated[str | None, Parameter(help="The column to read from a table.")] = None,
+    counting: Annotated[
+        bool, Parameter(help="Work out a model's counting baseline from its corpus.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Describe a corpus or a model."""
     from charrnn.engine import store
 
-    is_model = store.is_model(source)
-    facts = (
-        _model_facts(source)
-        if is_model
-        else _corpus_facts(source, Options(mode=mode, encoding=encoding, column=column))
-    )
-    write_facts(facts, as_json)
+    if store.is_model(source):
+        return write_facts(_model_facts(source, counting), as_json)
+    if counting:
+        raise CharRNNError("--counting measures a run's held-out text. Name a model")
+    write_facts(_corpus_facts(source, Options(mode=mode, encoding=encoding, column=column)), as_json)
 
 
 def list_(*, as_json: AsJson = False) -> None:
@@ -60,9 +61,9 @@ def list_(*, as_json: AsJson = False) -> None:
     write("Corpora\n")
     for each in corpora:
         write(f"  {each['name']:22}{each['about']}{'' if each['offline'] else ' (download)'}\n")
-    write(
-        "Ready-made models\n" + "".join(f"  {name:22}{entry.about}\n" for name, entry in READY_MODELS.items())
-    )
+    write("Ready-made models\n")
+    for name, ready in READY_MODELS.items():
+        write(f"  {name:22}{ready.about}\n")
     write("Saved runs\n" if listed.runs else "")
     for run in listed.runs:
         write(f"  {one_line(run.name):21} {' · '.join(run.facts())}\n")
@@ -145,11 +146,11 @@ def _corpus_facts(source: str, options: Options) -> dict[str, object]:
     }
 
 
-def _model_facts(model: str) -> dict[str, object]:
+def _model_facts(model: str, counting: bool) -> dict[str, object]:
     from charrnn.corpora.catalogue import READY_MODELS
 
-    record, entry = load(model).record, READY_MODELS.get(model)
-    shape, progress = record.shape, record.progress
+    loaded, entry = load(model), READY_MODELS.get(model)
+    record, shape, progress = loaded.record, loaded.record.shape, loaded.record.progress
     return {
         "format": FORMAT,
         "mode": record.mode,
@@ -164,7 +165,7 @@ def _model_facts(model: str) -> dict[str, object]:
         "finished": progress.finished,
         "train_loss": progress.train_loss,
         "heldout_loss": record.heldout_loss,
-        "counting_loss": record.counting_loss,
+        "counting_loss": loaded.counting_loss() if counting else record.counting_loss,
         "verdict": record.verdict,
         "corpus": record.source.path or None,
         "credit": entry and entry.credit,

@@ -66,10 +66,8 @@ def _drive(job: "Training", report: Report) -> int | None:
     def watch(record: Record) -> None:
         losses = {"train": record.progress.train_loss, "held-out": record.heldout_loss}
         known = "".join(f" · {name} {loss:.3f}" for name, loss in losses.items() if loss is not None)
-        report(
-            f"{clock(record.progress.seconds)}{known} · {amount(record.chars_per_second)} chars/s",
-            record.fraction,
-        )
+        speed = f"{amount(record.chars_per_second)} chars/s"
+        report(f"{clock(record.progress.seconds)}{known} · {speed}", record.fraction)
 
     shape, plan = job.record.shape, job.record.plan
     notify(f"{job.path.stem}: {job.record.mode} · {shape} · {amount(shape.weights)} weights · {plan}")
@@ -77,7 +75,6 @@ def _drive(job: "Training", report: Report) -> int | None:
 
 
 def _conclude(job: "Training", stopped_by: int | None, as_json: bool) -> int:
-
     record, progress = job.record, job.record.progress
     if stopped_by:
         notify(f"Saved at step {progress.steps}. {how_to_resume(job.path)}")

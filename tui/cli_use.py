@@ -76,7 +76,7 @@ def sample(
         Hold a unit at a value: LAYER:hidden|cell:UNIT=VALUE. Can be repeated.
     """
     loaded, chosen = load(model), random.randrange(100_000) if seed is None else seed
-    how: dict[str, Any] = {
+    how: Any = {
         "temperature": temperature,
         "top_k": top_k,
         "top_p": top_p,
@@ -133,7 +133,7 @@ def score(
     }
     for part, losses, each in loaded.score_parts(read(file, encoding), per_line):
         total += each
-        pairs = list(zip(loaded.scored_text(part), losses.tolist(), strict=True)) if per_char else []
+        pairs = loaded.paired(part, losses) if per_char else []
         if not as_json:
             write("".join(f"{loss:.4f}\t{glyph(char)}\n" for char, loss in pairs))
             write(f"{'-' if each.loss is None else format(each.loss, '.4f')}\t{part}\n" if per_line else "")
@@ -188,14 +188,10 @@ def copies(
 
     loaded, text = load(model), "".join(read(file, encoding))
     found = loaded.copies(text, corpus)
-    share = share_copied([(each.start, each.end) for each in found], len(text))
+    share = share_copied(found, len(text))
     if as_json:
-        return write_json(
-            {
-                "share": share,
-                "copies": [asdict(each) | {"text": text[each.start : each.end]} for each in found],
-            }
-        )
+        listed = [asdict(each) | {"text": text[each.start : each.end]} for each in found]
+        return write_json({"share": share, "copies": listed})
     for each in found:
         write(f"{each.file}:{each.line}\t{one_line(text[each.start : each.end])}\n")
     write(f"{share:.1%} copied\n")

@@ -5,20 +5,20 @@ from collections.abc import Callable
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
-from textual.widgets import Footer
 
 from charrnn.engine import commands as do
 from charrnn.engine.events import Compared, Event
-from charrnn.tui.history_page import Specimen
+from charrnn.tui import keys
 from charrnn.tui.page import Page
 from charrnn.tui.pane import Pane
+from charrnn.tui.specimen import Specimen
 
 
 class ComparePage(Page):
     BINDINGS = [
-        Binding("plus,equals_sign", "app.turn(1)", "hotter"),
-        Binding("minus", "app.turn(-1)", "cooler"),
+        *keys.KNOB,
         Binding("r", "reseed", "new seed"),
+        keys.SAVE_PICTURE,
     ]
 
     def __init__(self, send: Callable[[do.Command], None]) -> None:
@@ -29,7 +29,7 @@ class ComparePage(Page):
 
     def compose(self) -> ComposeResult:
         yield Horizontal(*self._panes)
-        yield Footer(compact=True)
+        yield self.key_bar()
 
     def on_mount(self) -> None:
         self._send(do.Compare())
@@ -37,12 +37,12 @@ class ComparePage(Page):
     def show(self, events: list[Event]) -> None:
         for event in events:
             if isinstance(event, Compared):
-                for pane, specimen, (temperature, text) in zip(
-                    self._panes, self.specimens, event.texts, strict=True
-                ):
-                    pane.caption(f"temperature {temperature:.2f}", f"seed {event.seed}")
-                    specimen.text = text
-                    specimen.repaint()
+                for n, (temperature, text) in enumerate(event.texts):
+                    self._panes[n].caption(f"temperature {temperature:.2f}", f"seed {event.seed}")
+                    self.specimens[n].show(text)
+
+    def temperature_changed(self) -> None:
+        self._send(do.Compare())
 
     def action_reseed(self) -> None:
         self._send(do.Compare(new_seed=True))

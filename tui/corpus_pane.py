@@ -21,8 +21,6 @@ from charrnn.tui.painted import Line, Painted, bar, fit
 from charrnn.tui.pane import Pane
 from charrnn.tui.wrapping import Wrapped
 
-_OWN_FILE = "your own file…"
-
 
 @dataclass(frozen=True)
 class Entry:
@@ -30,6 +28,9 @@ class Entry:
     kind: Literal["corpus", "ready", "run", "file"]
     note: str
     about: str
+
+
+_OWN_FILE = Entry("your own file…", "file", "o", "Any text file, a folder of them, or a column of a table.")
 
 
 class Card(Painted):
@@ -51,29 +52,20 @@ class Card(Painted):
         elif self.about:
             yield from ([Segment(line, pens.text)] for line in Wrapped(width, self.about).lines())
         elif opened:
-            size = (
-                f"{opened.items:,} items"
-                if opened.items
-                else f"{opened.characters:,} characters"
-                if opened.characters
-                else "Corpus not at hand"
-            )
-            yield [Segment(fit(size + " · list" * (opened.mode == "list"), width), pens.strong)]
-            yield [
-                Segment(
-                    fit(
-                        f"{len(opened.alphabet):,} symbols{opened.encoding and ' · '}{opened.encoding}", width
-                    ),
-                    pens.text,
-                )
-            ]
-            # Letters beyond ASCII come first: they show whether the encoding was read rightly.
-            alphabet = "".join(
-                sorted(opened.alphabet, key=lambda char: (not char.isalpha(), char.isascii()))[:400]
-            )
-            rows = max(1, (height - 3) // 2)
-            for text, pen in ((alphabet.replace(" ", ""), pens.accent), (opened.preview.strip(), pens.muted)):
-                yield from ([Segment(line, pen)] for line in Wrapped(width, one_line(text)).lines()[:rows])
+            yield from self._facts(opened, width, rows=max(1, (height - 3) // 2))
+
+    def _facts(self, opened: Opened, width: int, rows: int) -> Iterator[Line]:
+        pens = self.palette
+        size = f"{opened.items:,} items · list" if opened.items else f"{opened.characters or 0:,} characters"
+        yield [Segment(fit(size if opened.characters else "Corpus not at hand", width), pens.strong)]
+        encoding = opened.encoding and f" · {opened.encoding}"
+        yield [Segment(fit(f"{len(opened.alphabet):,} symbols{encoding}", width), pens.text)]
+        # Letters beyond ASCII come first: they show whether the encoding was read rightly.
+        symbols = sorted(
+            opened.alphabet.replace(" ", ""), key=lambda char: (not char.isalpha(), char.isascii())
+        )
+        for text, pen in (("".join(symbols[:400]), pens.accent), (opened.preview.strip(), pens.muted)):
+            yield from ([Segment(line, pen)] for line in Wrapped(width, one_line(text)).lines()[:rows])
 
 
 class CorpusPane(Pane):
@@ -128,9 +120,8 @@ class CorpusPane(Pane):
 
     def on_option_list_option_highlighted(self) -> None:
         entry = self.highlighted
-        self.card.about = (
-            entry.about if entry and self.choices.has_focus and _key(entry) != self._in_use else ""
-        )
+        browsing = entry and self.choices.has_focus and _key(entry) != self._in_use
+        self.card.about = entry.about if entry and browsing else ""
         self.card.repaint()
 
     def on_descendant_blur(self) -> None:
@@ -144,17 +135,8 @@ class CorpusPane(Pane):
             if isinstance(entry, BuiltIn):
                 built_in.append(Entry(name, "corpus", "", about))
             else:
-                downloads.append(
-                    Entry(
-                        name,
-                        "corpus",
-                        "✓" if name in self.listed.downloaded else amount(entry.size, "B"),
-                        about,
-                    )
-                )
-        built_in.append(
-            Entry(_OWN_FILE, "file", "o", "Any text file, a folder of them, or a column of a table.")
-        )
+                note = "✓" if name in self.listed.downloaded else amount(entry.size, "B")
+                downloads.append(Entry(name, "corpus", note, about))
         models = [
             Entry(name, "ready", "", f"{entry.about}. {entry.credit}.")
             for name, entry in READY_MODELS.items()
@@ -165,7 +147,7 @@ class CorpusPane(Pane):
             models.append(
                 Entry(run.name, "run", note, f"{', '.join(run.facts())}, {when}\nf2 rename · del delete")
             )
-        return {"Built in": built_in, "Download": downloads, "Models": models}
+        return {"Built in": [*built_in, _OWN_FILE], "Download": downloads, "Models": models}
 
     def _fill(self, follow: bool = False) -> None:
         before, opened, width = self.highlighted, self.card.opened, max(12, self.size.width - 3)
@@ -173,21 +155,18 @@ class CorpusPane(Pane):
         self.entries = {_key(entry): entry for entries in groups.values() for entry in entries}
         in_use = []
         if opened:
-            own = f"corpus {opened.corpus}" if opened.corpus in CORPORA else f"file {_OWN_FILE}"
+            own = f"corpus {opened.corpus}" if opened.corpus in CORPORA else _key(_OWN_FILE)
             in_use = [f"ready {opened.name}", own, f"run {opened.name}"]
         self._in_use = next((key for key in in_use if key in self.entries), None)
         options = []
         for title, entries in groups.items():
             options.append(Option(Content.styled(title, "bold"), disabled=True))
             for entry in entries:
-                name = fit(
-                    ("▸ " if _key(entry) in in_use else "  ") + entry.name, width - len(entry.note) - 1
-                )
+                mark = "▸" if _key(entry) in in_use else " "
+                name = fit(f"{mark} {entry.name}", width - len(entry.note) - 1)
                 options.append(Option(Content.assemble(name, " ", (entry.note, "dim")), _key(entry)))
         self.choices.set_options(options)
-        wanted = (
-            self._in_use if follow or before is None or _key(before) not in self.entries else _key(before)
-        )
+        wanted = _key(before) if before and _key(before) in self.entries and not follow else self._in_use
         with self.choices.prevent(OptionList.OptionHighlighted):
             self.choices.highlighted = self.choices.get_option_index(wanted) if wanted else 1
 

@@ -25,6 +25,11 @@ class Choices(OptionList):
             event.prevent_default()
 
 
+class _Area(TextArea):
+    def watch(self, *_: object, **__: object) -> None:
+        """A TextArea watches the app's theme, and for that the app keeps it after its dialog has closed."""
+
+
 class Prompt(Overlay[T | None], Generic[T]):
     BINDINGS = [Binding("escape", "leave", "Close")]
     KEYS = "enter accepts · esc cancels"
@@ -63,7 +68,7 @@ class Edit(Prompt[str]):
 
     def __init__(self, heading: str, hint: str = "", value: str = "") -> None:
         super().__init__(heading, hint)
-        self.area = TextArea(value)
+        self.area = _Area(value)
 
     def body(self) -> Iterable[Widget]:
         yield self.area

@@ -1,6 +1,8 @@
 """The actions that open, train, save and look after runs."""
 
 import os
+import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,6 +10,7 @@ from textual.widgets import OptionList
 
 from charrnn.engine import commands as do
 from charrnn.engine import store
+from charrnn.engine.display import visible
 from charrnn.engine.events import ColumnsFound
 from charrnn.engine.options import Options
 from charrnn.tui.base import Base
@@ -19,8 +22,10 @@ _ENDINGS = (
     "  .txt          the text, or a list's starred items\n"
     "  .safetensors  the model, to share\n"
     "  .html         the heatmap, or the unit view\n"
+    "  .svg          a picture of the screen\n"
     "  .csv          the loss history"
 )
+_WEB_FONTS = re.compile(r"@font-face \{.*?\}", re.DOTALL)  # without them, a picture needs no network
 
 
 class FileActions(Base):
@@ -30,10 +35,8 @@ class FileActions(Base):
         self.send(do.Open(source, self.options, parent, kind="corpus" if is_corpus else None))
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if (
-            event.option_list is not self.panes.corpus.choices
-            or (entry := self.panes.corpus.highlighted) is None
-        ):
+        entry = self.panes.corpus.highlighted
+        if entry is None or event.option_list is not self.panes.corpus.choices:
             return
         if entry.kind == "file":
             self.action_open()
@@ -43,19 +46,18 @@ class FileActions(Base):
             self.send(do.Open(entry.name, kind="model"))
 
     def action_open(self, parent: str | None = None) -> None:
-        from charrnn.tui.open_dialog import OpenDialog  # not needed for the first frame
+        heading = "Fine-tune on a text" if parent else "Open a text, a table or a model"
+        self._pick(heading, lambda path: self.open_corpus(str(path), parent))
 
-        self.push_screen(OpenDialog(), lambda path: self.open_corpus(str(path), parent) if path else None)
+    def find_corpus(self, gone: str) -> None:
+        self.notify(visible(f"The run was trained on {gone}."), markup=False)
+        self._pick("Where is the corpus now?", lambda path: self.send(do.ToggleTraining(self.options, path)))
 
     def choose_column(self, found: ColumnsFound) -> None:
         def chosen(index: int | None) -> None:
             if index is not None:
-                column = (*found.columns, None)[index]
-                self.send(
-                    replace(
-                        found.request, options=replace(found.request.options, column=column), whole_table=True
-                    )
-                )
+                options = replace(found.request.options, column=(*found.columns, None)[index])
+                self.send(replace(found.request, options=options, whole_table=True))
 
         self.push_screen(Choose("Which column?", [*found.columns, "(the whole file, as text)"]), chosen)
 
@@ -75,11 +77,8 @@ class FileActions(Base):
         def changed(options: Options | None) -> None:
             self.options = options or self.options
             if options and opened and opened.corpus:
-                self.send(
-                    do.Open(
-                        opened.corpus, replace(options, column=opened.column), kind="corpus", whole_table=True
-                    )
-                )
+                options = replace(options, column=opened.column)
+                self.send(do.Open(opened.corpus, options, kind="corpus", whole_table=True))
 
         self.push_screen(SettingsDialog(self.options, opened), changed)
 
@@ -94,19 +93,31 @@ class FileActions(Base):
             self.push_screen(confirm, lambda agreed: self.send(do.Delete(name)) if agreed else None)
 
     def action_save(self, ending: str = "txt") -> None:
+        def save(path: Path, force: bool) -> None:
+            if path.suffix.lower() == ".svg":
+                text = _WEB_FONTS.sub("", self.export_screenshot(simplify=True), count=2)
+            else:
+                text = "".join(f"{item}\n" for item in self.chosen_items())
+            self.send(do.Export(path, force, text))
+
         def named(name: str | None) -> None:
             if not name or not name.strip():
                 return
-            export = do.Export(Path(name.strip()))
-            if not os.path.lexists(store.user_path(export.path)):
-                return self.send(export)
-            confirm = Confirm("Replace this file?", f"{name} exists.")
-            self.push_screen(
-                confirm, lambda agreed: self.send(replace(export, force=True)) if agreed else None
-            )
+            path = Path(name.strip())
+            if os.path.lexists(store.user_path(path)):
+                confirm = Confirm("Replace this file?", f"{name} exists.")
+                self.push_screen(confirm, lambda agreed: save(path, force=True) if agreed else None)
+            else:
+                save(path, force=False)
 
         if opened := self.panes.title.opened:
+            self.clear_notifications()  # or a picture would show them
             self.push_screen(Ask("Save", _ENDINGS, f"{opened.name}.{ending}"), named)
+
+    def _pick(self, heading: str, picked: Callable[[Path], None]) -> None:
+        from charrnn.tui.open_dialog import OpenDialog  # not needed for the first frame
+
+        self.push_screen(OpenDialog(heading), lambda path: picked(path) if path else None)
 
     def _highlighted_run(self) -> str | None:
         entry = self.panes.corpus.highlighted

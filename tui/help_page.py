@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import ItemGrid, VerticalScroll
 from textual.content import Content
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from charrnn.tui import keys
 from charrnn.tui.corpus_pane import CorpusPane
@@ -35,7 +35,7 @@ class HelpPage(Page):
             yield ItemGrid(
                 *(self._topic(*each) for each in {**keys.TOPICS, **more}.items()), min_column_width=56
             )
-        yield Footer(compact=True)
+        yield self.key_bar()
 
     def _topic(self, title: str, bindings: Iterable[BindingType]) -> Static:
         lines = [Content.styled(title, "bold $text-accent")]

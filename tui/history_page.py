@@ -1,30 +1,19 @@
 """Watch it learn again: move along the loss curve, and read what the network wrote at each point."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-from rich.segment import Segment
 from textual import events as input_events
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widgets import Footer
 
 from charrnn.engine import commands as do
 from charrnn.engine.events import Event, Overlaid, Trained
+from charrnn.tui import keys
 from charrnn.tui.chart import Chart
 from charrnn.tui.dialogs import Choose
 from charrnn.tui.page import Page
-from charrnn.tui.painted import Line, Painted
 from charrnn.tui.pane import Pane
-from charrnn.tui.wrapping import Wrapped
-
-
-class Specimen(Painted):
-    """A fixed piece of a model's text."""
-
-    text = ""
-
-    def paint(self, width: int, height: int) -> Iterator[Line]:
-        return ([Segment(line, self.palette.text)] for line in Wrapped(width - 1, self.text).lines())
+from charrnn.tui.specimen import Specimen
 
 
 class HistoryPage(Page):
@@ -32,7 +21,7 @@ class HistoryPage(Page):
         Binding("left", "move(-1)", "earlier"),
         Binding("right", "move(1)", "later"),
         Binding("o", "overlay", "overlay a run"),
-        Binding("s", "app.save('csv')", "save as CSV"),
+        keys.SAVE_PICTURE,
     ]
 
     def __init__(
@@ -46,7 +35,7 @@ class HistoryPage(Page):
         self._at = self._nearest(seconds)
 
     def compose(self) -> ComposeResult:
-        yield from (self._above, self._below, Footer(compact=True))
+        yield from (self._above, self._below, self.key_bar())
 
     def on_mount(self) -> None:
         self.action_move(0)
@@ -66,15 +55,9 @@ class HistoryPage(Page):
             return
         self._at = max(0, min(len(status.moments) - 1, self._at + by))
         moment = status.moments[self._at]
-        self.chart.marker, self.specimen.text = moment.seconds, moment.text
-        loss = next(
-            (
-                f" · held-out {point.loss:.3f} nats"
-                for point in status.heldout_curve
-                if point.step == moment.step
-            ),
-            "",
-        )
+        self.chart.marker = moment.seconds
+        losses = {point.step: point.loss for point in status.heldout_curve}
+        loss = f" · held-out {losses[moment.step]:.3f} nats" if moment.step in losses else ""
         against = f"grey: {overlay.name} · " if overlay and overlay.name else ""
         self._above.caption(
             "History · train and held-out loss, in nats, on a log scale", against + status.verdict
@@ -84,7 +67,7 @@ class HistoryPage(Page):
             f"{self._at + 1} of {len(status.moments)}, all from the same start and seed",
         )
         self.chart.repaint()
-        self.specimen.repaint()
+        self.specimen.show(moment.text)
 
     def action_overlay(self) -> None:
         def chosen(index: int | None) -> None:
@@ -96,7 +79,7 @@ class HistoryPage(Page):
 
     def on_click(self, event: input_events.Click) -> None:
         if event.widget is self.chart:
-            self._at = self._nearest(self.chart.seconds_at(event.screen_x - self.chart.region.x))
+            self._at = self._nearest(self.chart.seconds_at(event.screen_x))
             self.action_move(0)
 
     def _nearest(self, seconds: float) -> int:

@@ -1,32 +1,33 @@
-"""The main screen's keys, by topic. The footer, the help and the command palette are all built from these."""
+"""The main screen's keys, by topic. The key bar, the help and the command palette are all built from these."""
 
 from typing import Any
 
 from textual.app import App
 from textual.binding import Binding
 
+from charrnn.engine.settings import Mode
 
-def _key(
-    keys: str, action: str, name: str, tooltip: str, show: bool = False, shown_as: str | None = None
-) -> Binding:
-    return Binding(keys, action, name, show=show, tooltip=tooltip, key_display=shown_as)
+
+def _key(keys: str, action: str, name: str, tooltip: str, shown_as: str | None = None) -> Binding:
+    return Binding(keys, action, name, tooltip=tooltip, key_display=shown_as)
 
 
 TOPICS = {
     "Write": [
-        _key("plus,equals_sign", "turn(1)", "temperature", "Raise the temperature: wilder text", True, "+/-"),
+        _key("plus,equals_sign", "turn(1)", "temperature", "Raise the temperature: wilder text", "+/-"),
         _key("minus", "turn(-1)", "cooler", "Lower the temperature: safer text"),
-        _key("space", "pause", "pause", "Pause or continue the stream", True),
-        _key("p", "prime", "prime", "Edit the prime, the text it starts from", True),
+        _key("space", "pause", "pause", "Pause or continue the stream"),
+        _key("p", "prime", "prime", "Edit the prime, the text it starts from"),
         _key("r", "restart", "restart", "Restart the stream with a new seed"),
         _key("number_sign", "seed", "seed", "Restart with a seed of your choice"),
         _key("right_square_bracket", "speed(1)", "faster", "Speed the stream up"),
         _key("left_square_bracket", "speed(-1)", "slower", "Slow the stream down"),
+        _key("u", "items", "100 new", "From a list: 100 new items to choose from"),
         _key("x", "compare", "compare", "Compare three temperatures side by side"),
     ],
     "Train": [
-        _key("t", "train", "train", "Pause or continue training, or train more", True),
-        _key("o", "open", "open", "Open a file, a folder or a model", True),
+        _key("t", "train", "train", "Pause or continue training, or train more"),
+        _key("o", "open", "open", "Open a file, a folder or a model"),
         _key("e", "settings", "settings", "Change the time allowed and the model"),
         _key("h", "history", "history", "Watch it learn again, or overlay another run"),
     ],
@@ -41,7 +42,7 @@ TOPICS = {
     ],
     "Look inside": [
         _key("l", "lesson", "lesson", "The hello lesson: how an RNN works"),
-        _key("i", "inside", "inside", "Search for units that track quotes and more", True),
+        _key("i", "inside", "inside", "Search for units that track quotes and more"),
         _key("n", "unit(1)", "next unit", "Colour the text by the next unit"),
         _key("N", "unit(-1)", "previous unit", "Colour the text by the previous unit"),
         _key("z", "clamp", "clamp", "Clamp the unit: high, then low, then free"),
@@ -51,7 +52,7 @@ TOPICS = {
         _key("a", "alphabet", "alphabet view", "Heatmap rows by symbol, or by rank"),
     ],
     "Keep": [
-        _key("s", "save", "save", "Save the text, the model, the losses or a page"),
+        _key("s", "save", "save", "Save the text, the model, the losses or a figure"),
         _key("c", "copy", "copy", "Copy the text, or a list's starred items"),
         _key("asterisk", "star", "star", "Star the item at the cursor"),
         _key("k", "kept", "kept", "Starred items, earlier primes and steered text"),
@@ -60,8 +61,8 @@ TOPICS = {
         _key("m", "maximise", "maximise", "Maximise the focused pane (tab moves the focus)"),
         _key("d", "toggle_dark", "light or dark", "Switch between the light and dark themes"),
         _key("ctrl+p", "palette", "palette", "Find any action by name"),
-        _key("question_mark", "help", "help", "Show every key", True),
-        _key("q", "quit", "quit", "Save and quit", True),
+        _key("question_mark", "help", "help", "Show every key"),
+        _key("q", "quit", "quit", "Save and quit"),
     ],
 }
 
@@ -73,6 +74,23 @@ ALWAYS = [
 ]
 PICKS = [Binding(str(rank + 1), f"pick({rank})", show=False) for rank in range(1, 9)]
 MAIN = [binding for bindings in TOPICS.values() for binding in bindings]
+
+# Pages share these.
+KNOB = [
+    Binding("plus,equals_sign", "app.turn(1)", "temperature", key_display="+/-"),
+    Binding("minus", "app.turn(-1)", show=False),
+]
+SAVE_PICTURE = Binding("s", "app.save('svg')", "save")
+
+
+def named(*names: str) -> list[Binding]:
+    return [binding for name in names for binding in MAIN if binding.description == name]
+
+
+def on_bar(mode: Mode) -> list[Binding]:
+    """Most useful first."""
+    first = named("temperature", "pause", *["100 new"] * (mode == "list"), "train", "prime", "open")
+    return first + named("inside", "lesson", "restart", "save", "history", "compare", "settings", "palette")
 
 
 def shown(app: App[Any], binding: Binding) -> tuple[str, str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from rich.segment import Segment
 
-from charrnn.engine.display import heat_level, one_line, unit_level
+from charrnn.engine.display import glyph, heat_level, one_line, unit_level
 from charrnn.engine.events import Example, Taught
 from charrnn.tui.painted import Line, Painted, bar, cell, fit
 
@@ -81,13 +81,7 @@ class Board(Painted):
 
     def _score(self, example: Example, n: int, symbol: str, width: int) -> Line:
         pens, change, share = self.palette, example.changes[n], example.probabilities[n]
-        arrow = (
-            Segment("▲", pens.good)
-            if change > 0
-            else Segment("▼", pens.warning)
-            if change < 0
-            else Segment(" ", pens.text)
-        )
+        arrow = Segment("▲", pens.good) if change > 0 else Segment("▼" if change else " ", pens.warning)
         score, percent = f"{example.scores[n]:+.2f}"[:5], f"{share:7.1%} " if width > 14 else f"{share:4.0%}"
         shade = (pens.came if symbol == example.target else pens.heat)[heat_level(share)]
         return [
@@ -131,11 +125,5 @@ class Board(Painted):
             )
             reached += share
         yield rows
-        yield [
-            [
-                Segment(
-                    f"The random number {drawn.dice:.2f} picks {cell(text[-1]).strip()}, fed back as the next input.",
-                    pens.text,
-                )
-            ]
-        ]
+        outcome = f"The random number {drawn.dice:.2f} picks {glyph(text[-1])}, fed back as the next input."
+        yield [[Segment(outcome, pens.text)]]

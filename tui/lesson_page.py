@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widgets import Footer
 
 from charrnn.engine import commands as do
 from charrnn.engine.events import Event, Taught
+from charrnn.tui import keys
 from charrnn.tui.dialogs import Ask
-from charrnn.tui.history_page import Specimen
 from charrnn.tui.knob import Knob
 from charrnn.tui.lesson_board import Board
 from charrnn.tui.page import Page
 from charrnn.tui.pane import Pane
+from charrnn.tui.specimen import Specimen
 
 # Each step's title, the rows of the board that it lights up, and what it says.
 STEPS = (
@@ -72,10 +72,9 @@ class LessonPage(Page):
         Binding("m", "memory", "memory"),
         Binding("d", "draw", "draw"),
         Binding("w", "word", "word"),
+        keys.SAVE_PICTURE,
         Binding("r", "reset", "reset"),
-        Binding("q", "app.quit", "quit", show=False),
-        Binding("plus,equals_sign", "app.turn(1)", "hotter", show=False),
-        Binding("minus", "app.turn(-1)", "cooler", show=False),
+        *keys.KNOB,
     ]
 
     def __init__(self, send: Callable[[do.Command], None], knob: Knob) -> None:
@@ -86,16 +85,18 @@ class LessonPage(Page):
         self._step, self._running_on = 0, False
 
     def compose(self) -> ComposeResult:
-        yield from (self._told, self._shown, Footer(compact=True))
+        yield from (self._told, self._shown, self.key_bar())
 
     def on_mount(self) -> None:
         self._send(do.StartLesson())
         self.action_step(0)
+        self.temperature_changed()
+
+    def temperature_changed(self) -> None:
+        self.board.temperature = self._knob.temperature
+        self.board.repaint()
 
     def show(self, events: list[Event]) -> None:
-        if self.board.temperature != self._knob.temperature:
-            self.board.temperature = self._knob.temperature
-            self.board.repaint()
         for taught in events:
             if isinstance(taught, Taught):
                 self.board.taught = taught
@@ -110,12 +111,12 @@ class LessonPage(Page):
 
     def action_step(self, by: int) -> None:
         self._step = max(0, min(len(STEPS) - 1, self._step + by))
-        title, self.board.lit, self.words.text = STEPS[self._step]
+        title, self.board.lit, words = STEPS[self._step]
         self._told.caption(
             f"{self._step + 1} of {len(STEPS)} · {title}", "→ next" if self._step < len(STEPS) - 1 else ""
         )
         self.board.repaint()
-        self.words.repaint()
+        self.words.show(words)
 
     def action_update(self) -> None:
         self._running_on = False

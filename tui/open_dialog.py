@@ -20,8 +20,8 @@ class OpenDialog(FileOpen, Overlay[Path | None]):
     AUTO_FOCUS = "Input"
     BINDINGS = [Binding("ctrl+o", "folder", "Use this folder")]
 
-    def __init__(self) -> None:
-        title = "Open a text, a table or a model · ctrl+o takes the whole folder"
+    def __init__(self, heading: str) -> None:
+        title = f"{heading} · ctrl+o takes the whole folder"
         # Completions read what is typed as a glob, and crash on **.
         super().__init__(title=title, suggest_completions=False)
 

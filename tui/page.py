@@ -1,5 +1,6 @@
 """Screens over the four panes."""
 
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 from textual.await_complete import AwaitComplete
@@ -7,8 +8,10 @@ from textual.binding import Binding
 from textual.screen import ModalScreen
 
 from charrnn.engine.events import Event
+from charrnn.tui.key_bar import KeyBar
 
 T = TypeVar("T")
+_BACK = Binding("escape", "leave", "back")
 
 
 class Overlay(ModalScreen[T], Generic[T]):
@@ -26,9 +29,24 @@ class Overlay(ModalScreen[T], Generic[T]):
     def action_leave(self) -> None:
         self.dismiss()
 
+    def on_unmount(self) -> None:
+        """One of Textual's caches would keep every line that the last 1,024 widgets drew: about 150 MB."""
+        with suppress(ImportError, AttributeError):  # it is private, and may go
+            from textual._styles_cache import StylesCache
+
+            StylesCache.get_inner_outer.cache_clear()
+
 
 class Page(Overlay[None]):
-    BINDINGS = [Binding("escape", "leave", "back"), Binding("q", "app.quit", "quit")]
+    """Fills the screen, while the session goes on behind it."""
+
+    BINDINGS = [_BACK, Binding("q", "app.quit", "quit")]
+
+    def key_bar(self) -> KeyBar:
+        return KeyBar(self.BINDINGS, [_BACK])
+
+    def temperature_changed(self) -> None:
+        """The knob has turned."""
 
     def show(self, events: list[Event]) -> None:
         """Take the session's events."""

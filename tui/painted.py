@@ -63,8 +63,6 @@ class VisibleControls(LineFilter):
 class Painted(Widget):
     """Subclasses write `paint`, and call `repaint` when what it depends on changes."""
 
-    ALLOW_SELECT = False
-
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self._lines: list[Line] = []

@@ -51,13 +51,9 @@ class CommandPalette(Prompt[str]):
             if all(word in f"{each.description} {each.tooltip}".lower() for word in words)
         ]
         found.sort(key=lambda each: search not in each.description)
-        self._choices.set_options(
-            Option(
-                Content.assemble(
-                    keys.shown(self.app, each), (f"{each.description:15}", "bold"), each.tooltip
-                ),
-                each.action,
-            )
-            for each in found
-        )
+        self._choices.set_options(map(self._option, found))
         self._choices.highlighted = 0 if found else None
+
+    def _option(self, binding: Binding) -> Option:
+        name = (f"{binding.description:15}", "bold")
+        return Option(Content.assemble(keys.shown(self.app, binding), name, binding.tooltip), binding.action)

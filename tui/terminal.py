@@ -34,13 +34,7 @@ def write_facts(facts: dict[str, object], as_json: bool) -> None:
     width = max(map(len, facts)) + 2
     for name, value in facts.items():
         if value is not None:
-            shown = (
-                f"{value:.4f}"
-                if isinstance(value, float)
-                else f"{value:,}"
-                if type(value) is int
-                else str(value)
-            )
+            shown = format(value, {float: ".4f", int: ","}.get(type(value), ""))
             unit = " nats per character" if name.endswith("loss") else ""
             write(f"{name.replace('_', ' ').replace('heldout', 'held-out'):{width}}{one_line(shown)}{unit}\n")
 

@@ -1,12 +1,14 @@
 """The actions that steer the stream and look inside the network."""
 
+import re
 from collections.abc import Callable
 
 from charrnn.engine import commands as do
+from charrnn.engine.display import plural
 from charrnn.engine.settings import DEFAULT_SPEED
 from charrnn.tui.base import Base
-from charrnn.tui.compare_page import ComparePage
 from charrnn.tui.dialogs import Ask, Choose, Edit
+from charrnn.tui.page import Page
 
 _SPEEDS = (2, 5, 15, 30, DEFAULT_SPEED, 120, 300, 1000, 5000)
 
@@ -19,8 +21,8 @@ class TextActions(Base):
 
     def on_knob_turned(self) -> None:
         self.send(do.SetTemperature(self.panes.generator.knob.temperature))
-        if isinstance(self.screen, ComparePage):
-            self.send(do.Compare())
+        if isinstance(self.screen, Page):
+            self.screen.temperature_changed()
 
     def action_pause(self) -> None:
         self.send(do.TogglePause())
@@ -34,36 +36,25 @@ class TextActions(Base):
 
     def action_seed(self) -> None:
         def given(text: str | None) -> None:
-            if text and text.strip().isdecimal():
-                self.send(do.Restart(seed=int(text[:18])))
+            if text and re.fullmatch(r"\s*\d{1,18}\s*", text):
+                self.send(do.Restart(seed=int(text)))
             elif text:
-                self.notify("A seed is a whole number, 0 or more.", severity="error")
+                self.notify("A seed is a whole number of up to 18 digits.", severity="error")
 
-        flow = self.panes.generator.flow
-        self.push_screen(
-            Ask(
-                "Seed", "The same weights, prime and seed give the same text.", str(flow.seed) if flow else ""
-            ),
-            given,
-        )
+        flow, hint = self.panes.generator.flow, "The same weights, prime and seed give the same text."
+        self.push_screen(Ask("Seed", hint, str(flow.seed) if flow else ""), given)
 
     def action_prime(self, text: str | None = None) -> None:
-        hint = "The text to go on from. For a list: how every item starts."
-        self._edit(
-            "Prime",
-            hint,
-            self.kept.prime if text is None else text,
-            lambda new: do.Restart(new) if new != self.kept.prime else None,
-        )
+        def changed(prime: str) -> do.Command | None:
+            return do.Restart(prime) if prime != self.kept.prime else None
+
+        hint = "How every item starts." if self.is_list else "The text to go on from."
+        self._edit("Prime", hint, self.kept.prime if text is None else text, changed)
 
     def action_write(self) -> None:
         self.send(do.MoveCursor())  # holds the stream still meanwhile
-        self._edit(
-            "Write at the cursor",
-            "The network goes on from what you write.",
-            "",
-            lambda text: do.Steer(text) if text else None,
-        )
+        hint = "The network goes on from what you write."
+        self._edit("Write at the cursor", hint, "", lambda text: do.Steer(text) if text else None)
 
     def action_own_text(self) -> None:
         def typed(text: str) -> do.Command | None:
@@ -71,12 +62,8 @@ class TextActions(Base):
             self.panes.generator.text.focus()
             return do.ShowText("typed", text) if text else None
 
-        self._edit(
-            "Your text",
-            "Type or paste a text, to see what the network expects at each character.",
-            self._typed,
-            typed,
-        )
+        hint = "Type or paste a text, to see what the network expects at each character."
+        self._edit("Your text", hint, self._typed, typed)
 
     def action_heldout(self) -> None:
         flow = self.panes.generator.flow
@@ -128,26 +115,17 @@ class TextActions(Base):
         self.send(do.Star())
 
     def action_copy(self) -> None:
-        opened, starred = self.panes.title.opened, self.kept.starred
-        items = bool(opened and opened.mode == "list" and starred)
-        text = "\n".join(starred) if items else self.panes.generator.text.wrapped.text
+        items = self.chosen_items()
+        text = "\n".join(items) or self.panes.generator.text.wrapped.text
         self.copy_to_clipboard(text)
-        self.notify(f"Copied {len(starred)} starred items." if items else f"Copied {len(text):,} characters.")
+        self.notify(f"Copied {plural(len(items), 'item') if items else plural(len(text), 'character')}.")
 
     def action_kept(self) -> None:
         texts = [*reversed(self.kept.starred), *reversed(self.kept.drafts)]
-        labels = [
-            ("★ " if n < len(self.kept.starred) else "  ") + text[-300:] for n, text in enumerate(texts)
-        ]
-        hint = (
-            "Choose one to use as the prime."
-            if texts
-            else "Primes, steered text and starred items are kept here."
-        )
-        self.push_screen(
-            Choose("Kept with this run", labels, hint),
-            lambda n: None if n is None else self.action_prime(texts[n]),
-        )
+        labels = [("★ " if text in self.kept.starred else "  ") + text[-300:] for text in texts]
+        hint = "Choose one to use as the prime." if texts else "Primes, steered text and stars are kept here."
+        choose = Choose("Kept with this run", labels, hint)
+        self.push_screen(choose, lambda n: None if n is None else self.action_prime(texts[n]))
 
     def _edit(self, heading: str, hint: str, text: str, command: Callable[[str], do.Command | None]) -> None:
         def done(result: str | None) -> None:

@@ -42,14 +42,12 @@ class TextView(Painted, can_focus=True):
         self.wrapped.replace_from(written.start, written.text)
         self.surprises[written.start :] = written.surprises
         self.activations[written.start :] = written.activations
-        self._drawn = {span: line for span, line in self._drawn.items() if span.stop < written.start}
+        self._redraw_from(written.start)
 
     def mark(self, marks: tuple[Mark, ...]) -> None:
         first = min((mark.start for mark in set(marks) ^ set(self.marks)), default=len(self.wrapped.text))
-        self.marks, self._drawn = (
-            marks,
-            {span: line for span, line in self._drawn.items() if span.stop < first},
-        )
+        self.marks = marks
+        self._redraw_from(first)
 
     def put_cursor(self, cursor: int | None) -> None:
         if cursor != self.cursor:
@@ -61,11 +59,8 @@ class TextView(Painted, can_focus=True):
 
     def action_lines(self, count: int) -> None:
         at = len(self.wrapped.text) if self.cursor is None else self.cursor
-        self._send(
-            do.MoveCursor(
-                to=self.wrapped.position_at(self.wrapped.line_of(at) + count, self.wrapped.column_of(at))
-            )
-        )
+        line, column = self.wrapped.line_of(at) + count, self.wrapped.column_of(at)
+        self._send(do.MoveCursor(to=self.wrapped.position_at(line, column)))
 
     def on_click(self, event: events.Click) -> None:
         self._send(do.MoveCursor(to=self.wrapped.position_at(self._top + event.y, event.x)))
@@ -76,6 +71,9 @@ class TextView(Painted, can_focus=True):
     def on_mouse_scroll_down(self) -> None:
         if self.cursor is not None:
             self.action_lines(1)
+
+    def _redraw_from(self, position: int) -> None:
+        self._drawn = {span: line for span, line in self._drawn.items() if span.stop < position}
 
     def _invalidate(self) -> None:
         self._drawn = {}

@@ -7,7 +7,7 @@ from textual import events as input_events
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from charrnn.engine.display import amount, clock
+from charrnn.engine.display import amount, clock, plural
 from charrnn.engine.events import Event, Opened, Overlaid, Trained
 from charrnn.engine.results import bits
 from charrnn.tui.chart import Chart
@@ -34,20 +34,11 @@ class Figures(Painted):
                 Segment(" nats", pens.muted),
             ]
         kept = status.train_loss if status.heldout_loss is None else status.heldout_loss
-        yield [
-            Segment(
-                f"{'' if kept is None else format(bits(kept), '.2f') + ' bits/char'}".rjust(21), pens.muted
-            )
-        ]
-        yield [
-            Segment(fit(status.verdict, width), pens.warning if "Overfit" in status.verdict else pens.good)
-        ]
+        yield [] if kept is None else [Segment(f"{bits(kept):11.2f} bits/char", pens.muted)]
+        pen = pens.warning if "Overfit" in status.verdict else pens.good
+        yield [Segment(fit(status.verdict, width), pen)]
         speed = f"{amount(status.chars_per_second)} chars/s"
-        left = (
-            ""
-            if status.seconds_left is None or status.state == "finished"
-            else f"{clock(status.seconds_left)} left"
-        )
+        left = f"{clock(status.seconds_left)} left" if status.seconds_left else ""
         yield spread([Segment(speed, pens.muted)], [Segment(left, pens.muted)], width, pens.text)
         done = round(status.fraction * (width - 5))
         yield [
@@ -55,7 +46,7 @@ class Figures(Painted):
             Segment("─" * (width - 5 - done), pens.faint),
             Segment(f"{status.fraction:5.0%}", pens.text),
         ]
-        threads = f" · {status.threads} thread{'s' * (status.threads > 1)}" if status.threads else ""
+        threads = f" · {plural(status.threads, 'thread')}" if status.threads else ""
         details = [f"━ {self.overlay}"] * bool(self.overlay) + [f"step {status.steps:,}{threads}"]
         for line in [*details, *self.plan.split(" · ")]:
             yield [Segment(fit(line, width), pens.muted)]
@@ -94,6 +85,4 @@ class TrainingPane(Pane):
 
     async def on_click(self, event: input_events.Click) -> None:
         if event.widget is self.chart:
-            await self.run_action(
-                f"app.history({self.chart.seconds_at(event.screen_x - self.chart.region.x)})"
-            )
+            await self.run_action(f"app.history({self.chart.seconds_at(event.screen_x)})")
