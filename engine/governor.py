@@ -11,8 +11,9 @@ class Governor:
 
     _TRIAL = 0.08  # seconds
 
-    def __init__(self, most: int) -> None:
-        self.threads = self._settled = self._most = most
+    def __init__(self, most: int, first: int | None = None) -> None:
+        self._most = most
+        self.threads = self._settled = first or most
         self._wait = 0.2  # seconds until the next trial; it grows while trials change nothing
         self._pace = 0.0  # seconds a step, before the last trial
         self._upward = False
@@ -22,7 +23,7 @@ class Governor:
         """Take one step's time, and set `threads` for the next."""
         self._steps += 1
         self._seconds += seconds if self._steps else 0  # the first after a change compiles kernels
-        if self._most == 1 or self._steps < 3:
+        if self._most == 1 or (self._steps < 3 and self._seconds < 2 * self._TRIAL):
             return
         pace = self._seconds / self._steps
         if self.threads != self._settled:

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cache
+from operator import itemgetter
+from statistics import median_low
 from typing import Literal
 
 import psutil
@@ -18,6 +20,7 @@ from charrnn.engine.options import Options
 from charrnn.engine.settings import Device
 
 _MOST_THREADS = 8  # steps this small stop gaining from more
+_LONGEST_SURVEY = 0.1  # seconds for each setting
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
@@ -28,6 +31,7 @@ class Machine:
     threads: int
     flops: float  # per second, through an LSTM's forward and backward pass
     free_memory: float | None = None  # of a GPU
+    crowded: bool = False  # one thread was far quicker than several, as it is with busy neighbours
 
 
 @cache
@@ -90,10 +94,10 @@ def survey(options: Options) -> Machine:
     free = torch.cuda.mem_get_info()[0] if device == "cuda" else None
     if options.steps:
         return Machine(device, precisions[-1], threads, 1e11, free)
-    # With busy neighbours one thread beats several.
     counts = {threads} if options.threads or device != "cpu" else {1, threads}
-    flops, precision = max((_measure(device, each, count), each) for each in precisions for count in counts)
-    return Machine(device, precision, threads, flops, free)
+    speeds = {(each, count): _measure(device, each, count) for each in precisions for count in counts}
+    (precision, _), flops = max(speeds.items(), key=itemgetter(1))
+    return Machine(device, precision, threads, flops, free, flops > 1.5 * speeds[precision, threads])
 
 
 def _has_bfloat16(device: str) -> bool:
@@ -118,4 +122,8 @@ def _measure(device: str, precision: str, threads: int) -> float:
             total.backward()
         total.item()  # waits for a GPU
         times.append(time.perf_counter() - started)
-    return 6 * 4 * hidden * (hidden + 32) * lanes * window / sorted(times)[2]
+        if (
+            sum(times[1:]) > _LONGEST_SURVEY
+        ):  # threads that wait for a shared core take a hundred times as long
+            break
+    return 6 * 4 * hidden * (hidden + 32) * lanes * window / median_low(times)

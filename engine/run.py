@@ -31,7 +31,14 @@ _MOMENT_LENGTH = 240
 
 
 class Run:
-    def __init__(self, record: Record, split: Split, best: Weights, resume: Weights | None = None) -> None:
+    def __init__(
+        self,
+        record: Record,
+        split: Split,
+        best: Weights,
+        resume: Weights | None = None,
+        crowded: bool = False,
+    ) -> None:
         machine.prepare()
         self.record, self.split, self.best = record, split, best
         self.notices: list[str] = []  # for the caller to show and clear
@@ -42,7 +49,7 @@ class Run:
         if resume:
             self.trainer.load_state_dict(resume)
         self._scorer = Scorer(Network(record.shape, best).to(plan.device), split.corpus.alphabet)
-        self._governor = Governor(machine.usable_threads())
+        self._governor = Governor(machine.usable_threads(), first=1 if crowded else None)
         self._check: Iterator[None] | None = None
         self._losses: list[Tensor] = []
 

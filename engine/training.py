@@ -154,13 +154,15 @@ def _new_run(corpus: Corpus, options: Options, parent: Path | None) -> Run:
     if parent:
         elder, inherited, _ = model_file.read(parent)
         corpus = corpus.with_alphabet(Alphabet("".join(sorted({*elder.alphabet, *corpus.alphabet.symbols}))))
-    shape, plan, split = make_plan(corpus, options, machine.survey(options), elder.shape if parent else None)
+    surveyed = machine.survey(options)
+    shape, plan, split = make_plan(corpus, options, surveyed, elder.shape if parent else None)
     if parent:
         weights = grown_weights(inherited, shape, corpus.alphabet.lookup(elder.alphabet).tolist(), plan.seed)
     else:
         weights = starting_weights(shape, plan.seed)
         if not plan.classic:  # else the first hundreds of steps go on learning which symbols are rare
             weights["head.bias"][:] = np.log(split.frequencies() * shape.symbols)
-    run = Run(Record(corpus.alphabet.symbols, corpus.mode, shape, plan, corpus.source), split, weights)
+    record = Record(corpus.alphabet.symbols, corpus.mode, shape, plan, corpus.source)
+    run = Run(record, split, weights, crowded=surveyed.crowded)
     run.notices += [*corpus.notices, *describe(plan, options)]
     return run

@@ -165,7 +165,7 @@ async def test_the_keys_that_look_inside(quoting_model, colours):
         await user.press("i", "a", "m", "down")
         await user.until(
             lambda: (
-                "Corpus" not in "".join(user.lines) and any(line.startswith("│  a ") for line in user.lines)
+                "Corpus" not in "".join(user.lines) and any(line.startswith("│  e ") for line in user.lines)
             )
         )
         await user.press("m", "d", see="Corpus")
@@ -272,11 +272,11 @@ async def test_a_picture_of_the_lesson_stands_alone(model):
 
 
 async def test_a_run_whose_corpus_has_moved_asks_where_it_is(prose):
-    moved = train(shutil.copy(prose, "old.txt"), steps=3, **SMALL)
-    Path("old.txt").rename("~new.txt")
+    moved = train(shutil.copy(prose, "[bold] old.txt"), steps=3, **SMALL)
+    Path("[bold] old.txt").rename("~new.txt")
     async with running(moved.path, steps=2) as user:
         await user.see(r"gone\.")
-        await user.press("t", see="Where is the corpus now")
+        await user.press("t", see=r"Where is \[bold\] old.txt now")
         await user.press(*"~new.txt", "enter", see="Corpus · ~new.txt")
         await user.until(lambda: load(moved.path).record.progress.steps == 5)
 

@@ -74,6 +74,15 @@ def test_times_are_read_as_people_write_them():
             parse_time(bad)
 
 
+def test_the_governor_leaves_a_thrashing_thread_count_after_two_steps(monkeypatch):
+    monkeypatch.setattr("psutil.cpu_percent", lambda: 100)
+    governor, used = Governor(2), []
+    for _ in range(50):
+        used.append(governor.threads)
+        governor.observe({1: 0.01, 2: 0.4}[governor.threads])
+    assert used == [2, 2] + [1] * 48
+
+
 def test_the_governor_follows_the_quicker_thread_count(monkeypatch):
     monkeypatch.setattr("psutil.cpu_percent", lambda: 0)
     governor = Governor(2)

@@ -44,6 +44,8 @@ class Chart(Painted, can_focus=True):
     def paint(self, width: int, height: int) -> Iterator[Line]:
         status, pens = self.status, self.palette
         width, height = width - _MARGIN - 1, height - 1
+        if status is None:
+            yield from self.foretell("The loss is its surprise at the text. Watch it fall here.")
         if status is None or width < 4 or height < 2:
             return
         curves = [

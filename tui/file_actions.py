@@ -10,7 +10,6 @@ from textual.widgets import OptionList
 
 from charrnn.engine import commands as do
 from charrnn.engine import store
-from charrnn.engine.display import visible
 from charrnn.engine.events import ColumnsFound
 from charrnn.engine.options import Options
 from charrnn.tui.base import Base
@@ -50,8 +49,8 @@ class FileActions(Base):
         self._pick(heading, lambda path: self.open_corpus(str(path), parent))
 
     def find_corpus(self, gone: str) -> None:
-        self.notify(visible(f"The run was trained on {gone}."), markup=False)
-        self._pick("Where is the corpus now?", lambda path: self.send(do.ToggleTraining(self.options, path)))
+        heading = f"Where is {Path(gone).name} now?"
+        self._pick(heading, lambda path: self.send(do.ToggleTraining(self.options, path)))
 
     def choose_column(self, found: ColumnsFound) -> None:
         def chosen(index: int | None) -> None:
@@ -117,6 +116,7 @@ class FileActions(Base):
     def _pick(self, heading: str, picked: Callable[[Path], None]) -> None:
         from charrnn.tui.open_dialog import OpenDialog  # not needed for the first frame
 
+        self.clear_notifications()  # they would cover its buttons
         self.push_screen(OpenDialog(heading), lambda path: picked(path) if path else None)
 
     def _highlighted_run(self) -> str | None:

@@ -73,4 +73,4 @@ class GeneratorPane(Pane):
             return "←→↑↓ move · b write on from here · space back"
         if flow.paused:
             return "←→ move · b rewind · 1-9 pick · w write · " + ("* star" if self._is_list else ". step")
-        return "↑↓ choose · * star · k starred" if self._is_list else ""
+        return "u 100 new · p how they start · ← move · * star" if self._is_list else ""

@@ -15,6 +15,11 @@ _LABELS = 5  # columns
 _MOST_ROWS = 200  # of the alphabet view; a larger alphabet shows those likeliest in view
 
 
+def _usual_first(symbol: str) -> tuple[bool, bool, bool, str]:
+    """In code order, the few rows on show would be punctuation that hardly ever comes."""
+    return symbol != " ", not symbol.islower(), not symbol.isalpha(), symbol
+
+
 def percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.0995 or share == 0 else f"{share:.1%}" if share >= 0.0005 else "<.1%"
 
@@ -70,6 +75,7 @@ class Heatmap(Painted, can_focus=True):
 
     def paint(self, width: int, height: int) -> Iterator[Line]:
         if self.predicted is None:
+            yield from self.foretell("Its guesses at each next character show here, brighter when likelier.")
             return
         pens, columns, focus = self.palette, self.predicted.columns[: self._columns], self.predicted.focus
         read = [
@@ -101,11 +107,8 @@ class Heatmap(Painted, can_focus=True):
 
     def _symbol_rows(self, columns: tuple[Column, ...], rows: int) -> Iterator[Line]:
         shares = [dict(each.with_came(_MOST_ROWS)) for each in columns]
-        symbols = sorted(
-            self.alphabet
-            if len(self.alphabet) <= _MOST_ROWS
-            else {c for each in columns for c, _ in each.with_came(5)}
-        )
+        in_view = {guess.char for each in columns for guess in each.with_came(5)}
+        symbols = sorted(self.alphabet if len(self.alphabet) <= _MOST_ROWS else in_view, key=_usual_first)
         self._scrolled = min(self._scrolled, max(0, len(symbols) - rows))
         for symbol in symbols[self._scrolled :][:rows]:
             cells = (

@@ -16,6 +16,7 @@ from charrnn.tui import keys
 from charrnn.tui.page import Page
 from charrnn.tui.painted import Line, Painted, fit
 from charrnn.tui.pane import Pane
+from charrnn.tui.specimen import Specimen
 
 
 class Items(Painted):
@@ -37,7 +38,7 @@ class Items(Painted):
 
     def paint(self, width: int, height: int) -> Iterator[Line]:
         widest = max((cell_len(one_line(item)) for item in self.found), default=0) + len("★   ")
-        columns = max(1, width // max(widest, 14))
+        columns = max(1, min(width // widest, math.ceil(len(self.found) / height)))
         self._column_width, self.rows = (
             width // columns,
             max(1, min(height, math.ceil(len(self.found) / columns))),
@@ -73,11 +74,11 @@ class ItemsPage(Page):
         super().__init__()
         self._send, self._kept = send, kept
         self._found: Found | None = None
-        self.items = Items()
-        self._pane = Pane(self.items)
+        self.items, self._stars = Items(), Specimen()
+        self._pane, self._starred = Pane(self.items), Pane(self._stars, id="starred")
 
     def compose(self) -> ComposeResult:
-        yield from (self._pane, self.key_bar())
+        yield from (self._pane, self._starred, self.key_bar())
 
     def on_mount(self) -> None:
         self._pane.caption("Finding new items…")
@@ -100,7 +101,9 @@ class ItemsPage(Page):
             self.items.repaint()
             start = f" starting {self._kept.prime}" if self._kept.prime else ""
             title = f"{plural(len(found.items), 'new item')}{start} · temperature {found.temperature:.2f}"
-            self._pane.caption(title, found.note or f"{len(self._kept.starred)} starred · ←→↑↓ move")
+            self._pane.caption(title, found.note or "←→↑↓ move")
+            self._starred.caption(f"{len(self._kept.starred)} starred")
+            self._stars.show(" · ".join(reversed(self._kept.starred)) or "Press space on those you like.")
 
     def action_more(self) -> None:
         self._send(do.FindItems())

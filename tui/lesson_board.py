@@ -19,7 +19,7 @@ class Board(Painted):
 
     def paint(self, width: int, height: int) -> Iterator[Line]:
         if self.taught is None:
-            yield [Segment("Starting PyTorch…", self.palette.muted)]
+            yield from self.foretell("Starting PyTorch…")
             return
         groups = list(
             self._writing(self.taught) if self.lit == "writing" else self._examples(self.taught, width)

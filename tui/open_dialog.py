@@ -6,6 +6,7 @@ from pathlib import Path
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.content import Content
 from textual.events import Mount
 from textual.message import Message
 from textual.widgets import Button, Input
@@ -13,6 +14,7 @@ from textual_fspicker import FileOpen
 from textual_fspicker.parts import CurrentDirectory, DirectoryNavigation
 
 from charrnn.engine import store
+from charrnn.engine.display import one_line
 from charrnn.tui.page import Overlay
 
 
@@ -21,9 +23,9 @@ class OpenDialog(FileOpen, Overlay[Path | None]):
     BINDINGS = [Binding("ctrl+o", "folder", "Use this folder")]
 
     def __init__(self, heading: str) -> None:
-        title = f"{heading} · ctrl+o takes the whole folder"
+        title = Content(one_line(f"{heading} · ctrl+o takes the whole folder"))
         # Completions read what is typed as a glob, and crash on **.
-        super().__init__(title=title, suggest_completions=False)
+        super().__init__(title=title, suggest_completions=False)  # type: ignore[arg-type]
 
     def _header_area(self) -> ComposeResult:
         yield CurrentDirectory(markup=False)

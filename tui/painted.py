@@ -17,6 +17,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from charrnn.engine.display import HEAT, UNIT, glyph, ink, one_line, visible
+from charrnn.tui.wrapping import Wrapped
 
 Line = list[Segment]
 SURPRISE_LEVELS = 6
@@ -78,6 +79,12 @@ class Painted(Widget):
             names = ("foreground", "text-primary", "text-accent", "text-success", "text-warning", "error")
             self._palette = _palette(self.rich_style, tuple(self.app.theme_variables[name] for name in names))
         return self._palette
+
+    def foretell(self, text: str) -> list[Line]:
+        """What to draw until there is something to show."""
+        lines = Wrapped(self.size.width - 2, text).lines()
+        above: list[Line] = [[]] * ((self.size.height - len(lines)) // 2)
+        return above + [[Segment(line.strip().center(self.size.width), self.palette.muted)] for line in lines]
 
     def repaint(self) -> None:
         if self._strips is None or not self.screen.is_active:

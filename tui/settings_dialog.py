@@ -22,10 +22,10 @@ _FIELDS: dict[str, Callable[[str], object]] = {
 }  # fmt: skip
 _HINTS = {
     "time": "60s, 5m, 1h",
-    "cell": "lstm, gru, rnn",
-    "preset": "classic",
-    "mode": "text, list",
-    "ngrams": "0 to 8",
+    "cell": "lstm, or gru, rnn",
+    "preset": "auto, or classic",
+    "mode": "auto, or text, list",
+    "ngrams": "auto, or 0 to 8",
 }
 
 

@@ -10,6 +10,7 @@ from charrnn.tui.base import Base
 from charrnn.tui.dialogs import Ask, Choose, Edit
 from charrnn.tui.page import Page
 
+_KEPT_SHOWN = 62
 _SPEEDS = (2, 5, 15, 30, DEFAULT_SPEED, 120, 300, 1000, 5000)
 
 
@@ -122,7 +123,9 @@ class TextActions(Base):
 
     def action_kept(self) -> None:
         texts = [*reversed(self.kept.starred), *reversed(self.kept.drafts)]
-        labels = [("★ " if text in self.kept.starred else "  ") + text[-300:] for text in texts]
+        # The end of a steered text is what the user wrote.
+        ends = {text: text if len(text) <= _KEPT_SHOWN else f"…{text[-_KEPT_SHOWN:]}" for text in texts}
+        labels = [("★ " if text in self.kept.starred else "  ") + ends[text] for text in texts]
         hint = "Choose one to use as the prime." if texts else "Primes, steered text and stars are kept here."
         choose = Choose("Kept with this run", labels, hint)
         self.push_screen(choose, lambda n: None if n is None else self.action_prime(texts[n]))

@@ -35,10 +35,11 @@ class TextView(Painted, can_focus=True):
         self.marks: tuple[Mark, ...] = ()
         self.cursor: int | None = None
         self.by_surprise = False
-        self._top = 0
+        self._top, self._begun = 0, False
         self._drawn: dict[range, Line] = {}  # lines by their span, until something about them changes
 
     def write(self, written: Written) -> None:
+        self._begun = True
         self.wrapped.replace_from(written.start, written.text)
         self.surprises[written.start :] = written.surprises
         self.activations[written.start :] = written.activations
@@ -83,6 +84,9 @@ class TextView(Painted, can_focus=True):
         if self.wrapped.width != max(4, width - 1):  # one column is kept for the cursor
             self.wrapped = Wrapped(width - 1, self.wrapped.text)
         wrapped = self.wrapped
+        if not self._begun:
+            yield from self.foretell("What it writes streams here: noise at first, then words.")
+            return
         line = wrapped.line_of(len(wrapped.text) if self.cursor is None else self.cursor)
         self._top = max(0, min(max(self._top, line - height + 1), line, len(wrapped.starts) - height))
         spans = [

@@ -74,6 +74,7 @@ class TrainingPane(Pane):
             else:
                 self.chart.overlay, self.figures.overlay = event, event.name
         if news and (status := self.chart.status):
+            self.figures.display = True
             self.chart.repaint()
             self.figures.repaint()
             hints = {
