@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from charrnn.engine import export, model_file, neurons, sampler, store
 from charrnn.engine.alphabet import END, Alphabet, Floats, name_some, normalise
-from charrnn.engine.batches import stored_split
+from charrnn.engine.batches import Split, stored_split
 from charrnn.engine.choosing import probabilities
 from charrnn.engine.counting import counting_loss
 from charrnn.engine.errors import CharRNNError
@@ -68,7 +68,7 @@ class Model:
         stepper, sampling, seed = self._writer(**how)
         prefix, known = self._fit(prime), KnownItems() if new_only else None
         if known:
-            finish(known.learn(stored_split(self.record, corpus).corpus.ids, self.alphabet))
+            finish(known.learn(self._split(corpus).corpus.ids, self.alphabet))
         found = finish(find_items(stepper, prefix, count, sampling, seed, known))
         if len(found) < count:
             self.notify(shortfall(len(found), count))
@@ -113,7 +113,7 @@ class Model:
         """What counting n-grams achieves on the held-out text: the chart's baseline."""
         if not self.record.plan.holdout:
             return None
-        return finish(counting_loss(stored_split(self.record, corpus), self.record.plan.check_size))
+        return finish(counting_loss(self._split(corpus), self.record.plan.check_size))
 
     def neurons(self, text: str, like: Feature | None = None, regex: str | None = None) -> Ranking:
         """The units that best track a feature of the text."""
@@ -123,7 +123,7 @@ class Model:
 
     def copies(self, text: str, corpus: Place = None) -> list[Copy]:
         """The stretches of `text` that are lifted from the training text."""
-        index = CopyIndex(stored_split(self.record, corpus))
+        index = CopyIndex(self._split(corpus))
         finish(index.build())
         return index.find(normalise(text))
 
@@ -172,6 +172,11 @@ class Model:
         if notice:
             self.notify(notice)
         return prime
+
+    def _split(self, corpus: Place) -> Split:
+        if not corpus and store.needs_download(name := self.record.source.path):
+            raise CharRNNError(f"This needs the model's corpus. To download it, add --corpus {name}")
+        return stored_split(self.record, corpus)
 
     def _name_skipped(self, unknown: Sequence[str]) -> None:
         if unknown:

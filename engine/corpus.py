@@ -48,6 +48,8 @@ class Corpus:
 
 def load_corpus(source: str | Path, options: Options | None = None, report: Report = quiet) -> Corpus:
     """Read a file, a folder or a catalogue entry. A path that exists wins over a name."""
+    if source == "":  # an unset variable in a script, which would stand for the whole working folder
+        raise CharRNNError("The corpus's name is empty. Give a file, a folder or a name from `list`")
     options = options or Options()
     path = store.user_path(source)
     if str(source) in CORPORA and not path.exists():

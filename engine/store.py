@@ -10,7 +10,7 @@ from pathlib import Path
 
 import platformdirs
 
-from charrnn.corpora.catalogue import CORPORA, READY_MODELS
+from charrnn.corpora.catalogue import CORPORA, READY_MODELS, Download
 from charrnn.engine.errors import CharRNNError, reason
 
 SUFFIX = ".safetensors"
@@ -32,6 +32,10 @@ def home() -> Path:
 
 def download_path(name: str) -> Path:
     return home() / "downloads" / f"{name}.txt"
+
+
+def needs_download(name: str) -> bool:
+    return isinstance(CORPORA.get(name), Download) and not download_path(name).exists()
 
 
 def run_path(name: str) -> Path:

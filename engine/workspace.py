@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from charrnn.corpora.catalogue import CORPORA, Download
 from charrnn.engine import store
 from charrnn.engine.alphabet import Alphabet
 from charrnn.engine.batches import Split, stored_split
@@ -66,8 +65,7 @@ class Workspace:
 
     def find_corpus(self, report: Report) -> None:
         """Read an opened model's corpus again, if that needs no download."""
-        name = self.record.source.path
-        if name and not (isinstance(CORPORA.get(name), Download) and not store.download_path(name).exists()):
+        if (name := self.record.source.path) and not store.needs_download(name):
             self._take_split(stored_split(self.record, report=report))
 
     def require_split(self) -> Split:

@@ -57,3 +57,8 @@ def test_the_wrong_bytes_are_not_kept(monkeypatch):
 
 def test_offline_the_message_says_where_to_put_the_file(cli):
     assert cli("train", "alice").refused("download failed", str(store.download_path("alice")))
+
+
+def test_a_question_to_a_model_downloads_nothing_unasked(cli, prose):
+    assert cli("copies", "shakespeare-ready", prose).refused("add --corpus shakespeare")
+    assert cli("copies", "shakespeare-ready", prose, "--corpus", "shakespeare").refused("download failed")

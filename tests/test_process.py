@@ -137,6 +137,7 @@ def test_the_layers_stay_apart(imported, absent):
 
 def test_a_mistyped_command_gets_one_line(cli):
     assert cli("trian").refused("trian", "--help")
+    assert cli("train", "").refused("empty")
     assert cli("train", "hello", "--colour").refused("--colour")
     assert cli("train", "hello", "--time", "5s", "--steps", 5).refused("not both")
 

@@ -11,7 +11,7 @@ from charrnn.engine.errors import CharRNNError
 from charrnn.engine.options import Options
 from charrnn.engine.record import FORMAT
 from charrnn.engine.settings import Mode
-from charrnn.tui.cli_train import Force
+from charrnn.tui.cli_train import Force, MovedCorpus
 from charrnn.tui.cli_use import Encoding, load
 from charrnn.tui.terminal import AsJson, Text, notify, progress_bar, write, write_facts, write_json
 
@@ -26,13 +26,14 @@ def info(
     counting: Annotated[
         bool, Parameter(help="Work out a model's counting baseline from its corpus.")
     ] = False,
+    corpus: MovedCorpus = None,
     as_json: AsJson = False,
 ) -> None:
     """Describe a corpus or a model."""
     from charrnn.engine import store
 
     if store.is_model(source):
-        return write_facts(_model_facts(source, counting), as_json)
+        return write_facts(_model_facts(source, counting, corpus), as_json)
     if counting:
         raise CharRNNError("--counting measures a run's held-out text. Name a model")
     write_facts(_corpus_facts(source, Options(mode=mode, encoding=encoding, column=column)), as_json)
@@ -146,7 +147,7 @@ def _corpus_facts(source: str, options: Options) -> dict[str, object]:
     }
 
 
-def _model_facts(model: str, counting: bool) -> dict[str, object]:
+def _model_facts(model: str, counting: bool, corpus: str | None) -> dict[str, object]:
     from charrnn.corpora.catalogue import READY_MODELS
 
     loaded, entry = load(model), READY_MODELS.get(model)
@@ -165,7 +166,7 @@ def _model_facts(model: str, counting: bool) -> dict[str, object]:
         "finished": progress.finished,
         "train_loss": progress.train_loss,
         "heldout_loss": record.heldout_loss,
-        "counting_loss": loaded.counting_loss() if counting else record.counting_loss,
+        "counting_loss": loaded.counting_loss(corpus) if counting else record.counting_loss,
         "verdict": record.verdict,
         "corpus": record.source.path or None,
         "credit": entry and entry.credit,
