@@ -9,7 +9,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from charrnn.engine import model_file
+from charrnn.engine import model_file, store
 from tests.terminal_app import TerminalApp
 
 # Trains with a save always under way, so that most kills land in one.
@@ -52,6 +52,10 @@ def stress(seconds, seed):
     A 0 in it marks each launch: the app is opened again if the keys make it quit.
     """
     chance, memory, size = random.Random(seed), [0], (100, 30)
+    store.home().mkdir(exist_ok=True)
+    store.download_path(
+        "any"
+    ).parent.touch()  # a file in the folder's place, so that no key reaches the network
     Path("words.txt").write_text("a [/] few\x1b 字 words, " * 300, encoding="utf-8")
     Path("table.csv").write_text("id,name\n" + "".join(f"{n},item {n}\n" for n in range(300)))
     with TerminalApp("sums", "--hidden", 32, "--rows", 4096, "--threads", 1, size=size) as app:
@@ -98,4 +102,5 @@ if __name__ == "__main__":
             print(f"100 kills left 100 models that open, at steps {min(steps)} to {max(steps)}")
         if "stress" in sys.argv:
             memory = stress(600, seed=int(os.environ.get("SEED", 0)))
-            print(f"No crash in 10 minutes and {memory.count(0)} launches. Memory in MB: {memory[5::12]}")
+            minutes = [max(memory[n * len(memory) // 10 : (n + 1) * len(memory) // 10]) for n in range(10)]
+            print(f"No crash in 10 minutes and {memory.count(0)} launches. Peak MB by minute: {minutes}")

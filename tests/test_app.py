@@ -291,15 +291,15 @@ async def test_the_key_bar_keeps_help_and_quit_and_takes_clicks(model):
 
 async def test_closed_dialogs_leave_nothing_behind(model):
     async with running(model.path) as user:
-        await user.see("best weights")
+        await user.see("copied")
         await user.press("space", see="paused")
         counts = []
         for _ in range(4):
-            await user.press("?", "escape", "p", "escape", "h", "escape")
+            await user.press("c", "s", "escape", "?", "escape", "p", "escape", "h", "escape")
             await user.pilot.pause(0.1)
             gc.collect()
             counts.append(sum(issubclass(type(each), Widget | Strip) for each in gc.get_objects()))
-        assert counts[-1] < counts[1] + 50
+        assert counts[-1] < counts[1] + 50 and len(user.app.screen.query("ToastHolder")) < 2
 
 
 async def test_the_mouse_turns_the_knob_and_moves_the_cursor(model):

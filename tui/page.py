@@ -30,7 +30,11 @@ class Overlay(ModalScreen[T], Generic[T]):
         self.dismiss()
 
     def on_unmount(self) -> None:
-        """One of Textual's caches would keep every line that the last 1,024 widgets drew: about 150 MB."""
+        """Frees what Textual would keep."""
+        for holder in self.app.default_screen.query("ToastHolder"):  # of notices that ended meanwhile
+            if holder.is_mounted and not holder.children:
+                holder.remove()
+        # This cache holds every line that the last 1,024 widgets drew.
         with suppress(ImportError, AttributeError):  # it is private, and may go
             from textual._styles_cache import StylesCache
 

@@ -26,6 +26,7 @@ parser.add_argument("--text", type=Path, action="append", help="your own UTF-8 c
 arguments = parser.parse_args()
 if not CORPORA.is_dir():
     sys.exit(f"The benchmark corpora are not in {CORPORA}. docs/performance.md says how to supply them.")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program starts from bytecode
 for name in arguments.rows or ROWS:
     with tempfile.TemporaryDirectory() as os.environ["CHARRNN_HOME"]:
         files = [arguments.text] if name in ("texts", "fifth") else []
