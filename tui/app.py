@@ -37,13 +37,12 @@ class CharRNNApp(FileActions, TextActions):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
 
     def compose(self) -> ComposeResult:
-        themes.install(self)
         return self.panes.compose()
 
     def on_ready(self) -> None:
         self.set_interval(FRAME, self.route)
         gc.freeze()
-        gc.enable()
+        gc.set_threshold(2000)  # from here on, short pauses matter more than few
         self.send(self.first)
         self.engine.start()  # only now, because its imports would hold up the first frame
 

@@ -5,6 +5,7 @@ from textual.app import App
 from charrnn.engine.commands import Command, Open
 from charrnn.engine.events import Kept
 from charrnn.engine.worker import Worker
+from charrnn.tui import themes
 from charrnn.tui.items_page import ItemsPage
 from charrnn.tui.panes import Panes
 
@@ -12,6 +13,7 @@ from charrnn.tui.panes import Panes
 class Base(App[None]):
     def __init__(self, worker: Worker, first: Open) -> None:
         super().__init__()
+        themes.install(self)
         self.engine, self.first, self.options = worker, first, first.options
         self.panes = Panes(self.send)
         self.kept = Kept("", (), ())

@@ -1,6 +1,5 @@
 """The `charrnn-tui` command. Each command imports what it needs when it runs, so that `--help` is instant."""
 
-import gc
 import io
 import os
 import sys
@@ -60,7 +59,6 @@ def app(
         )
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise CharRNNError("The app needs a terminal. In a script, use the commands that --help lists")
-    gc.disable()  # until the first frame: nothing made before it is garbage
     from charrnn.tui.launch import launch
 
     launch(Open(source, options, parent, store.user_path(output) if output else None, force))

@@ -9,7 +9,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.events import Click
 from textual.widget import Widget
-from textual.widgets import Input, Label, OptionList, TextArea
+from textual.widgets import Input, Label, OptionList
 
 from charrnn.engine.display import one_line, visible
 from charrnn.tui.page import Overlay
@@ -23,11 +23,6 @@ class Choices(OptionList):
     def on_click(self, event: Click) -> None:
         if event.style.meta.get("option", 0) >= self.option_count:
             event.prevent_default()
-
-
-class _Area(TextArea):
-    def watch(self, *_: object, **__: object) -> None:
-        """A TextArea watches the app's theme, and for that the app keeps it after its dialog has closed."""
 
 
 class Prompt(Overlay[T | None], Generic[T]):
@@ -67,8 +62,10 @@ class Edit(Prompt[str]):
     KEYS = "enter starts a new line · esc when done"
 
     def __init__(self, heading: str, hint: str = "", value: str = "") -> None:
+        from charrnn.tui.text_box import TextBox
+
         super().__init__(heading, hint)
-        self.area = _Area(value)
+        self.area = TextBox(value)
 
     def body(self) -> Iterable[Widget]:
         yield self.area

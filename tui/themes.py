@@ -18,9 +18,12 @@ LIGHT = Theme(
 
 
 def install(app: App[None]) -> None:
+    """Call it before the app runs."""
     app.register_theme(DARK)
     app.register_theme(LIGHT)
-    app.theme = LIGHT.name if (store.home() / "light-theme").exists() else DARK.name
+    # Assigning to app.theme would have the first frame styled twice.
+    app.set_reactive(App.theme, LIGHT.name if (store.home() / "light-theme").exists() else DARK.name)
+    app.stylesheet.set_variables(app.get_css_variables())
 
 
 def toggle(app: App[None]) -> None:
