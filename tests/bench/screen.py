@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median, quantiles
 
 from charrnn.engine import load
-from tests.bench.common import SHAKESPEARE, ours, repeated, row, scratch, train
+from tests.bench.common import CORPORA, SHAKESPEARE, ours, repeated, row, scratch, train
 from tests.bench.speeds import FIXED
 from tests.terminal_app import TerminalApp
 
@@ -20,6 +20,12 @@ def key_delays(app, presses, showing="temperature"):
         app.type("-" if press % 2 else "+")
         delays.append(1000 * (app.wait_for(f"{showing} {'0.80' if press % 2 else '0.85'}") - pressed))
     return delays
+
+
+def timed(app, key, shown):
+    began = time.perf_counter()
+    app.type(key)
+    return f"{app.wait_for(shown) - began:.2f} s"
 
 
 def p95(values):
@@ -108,6 +114,10 @@ def actions(seeds):
         "compare": ("x", "temperature 1.40"),
         "history": ("h", "all from the same"),
         "help": ("?", "Look inside"),
+        "edit the prime": ("p", "starts a new line"),
+        "settings": ("e", "planner chooses"),
+        "file picker": ("o", "Type a path"),
+        "palette": ("\x10", "Commands"),
         "train more": ("t", "training 0:"),
         "lesson": ("l", "updates: 0"),
     }
@@ -118,10 +128,16 @@ def actions(seeds):
                 for key in pressed[:-1]:
                     app.type(key)
                     app.idle(0.3)
-                began = time.perf_counter()
-                app.type(pressed[-1])
-                timings.setdefault(name, []).append(f"{app.wait_for(shown) - began:.2f} s")
+                timings.setdefault(name, []).append(timed(app, pressed[-1], shown))
                 app.type("\x1b")
                 app.idle(0.5)
     for name, both in timings.items():
         row(f"app: {name}, 1 and 100 MB", ", ".join(both))
+    with TerminalApp(train(CORPORA / "names.txt", 3)["model"]) as app:
+        app.wait_for("% in the list")
+        row("app: 100 new items", timed(app, "u", "100 new items"))
+        app.type("s")
+        app.idle(0.5)
+        app.type(str(scratch("picture.svg")))
+        app.idle(2)
+        row("app: a picture of the screen", timed(app, "\r", "Saved"))

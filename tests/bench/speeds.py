@@ -91,7 +91,9 @@ def commands(seeds):
         text.write_text(corpus.read_text()[:20_000])
         calls = {
             "info MODEL": ("info", model),
+            "info --counting": ("info", model, "--counting"),
             "list": ("list",),
+            "notes": ("notes", model),
             "sample": ("sample", model),
             "predict": ("predict", model, "--prime", "The"),
             "score 20 kB": ("score", model, text),
