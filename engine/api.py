@@ -24,6 +24,7 @@ from charrnn.engine.record import Record
 from charrnn.engine.results import Ranking, Score
 from charrnn.engine.settings import DEFAULT_TEMPERATURE, Clamp, Feature, Sampling, Unit, require
 from charrnn.engine.slices import finish
+from charrnn.engine.threads import one_blas_thread, usable_threads
 from charrnn.engine.transcript import Transcript, within_limit
 
 if TYPE_CHECKING:
@@ -49,7 +50,8 @@ class Model:
 
     def sample(self, prime: str = "", length: int = 500, **how: Any) -> str:
         """The prime and `length` new characters. `how` is temperature, top_k, top_p, seed and clamp."""
-        return "".join(self.stream(prime, length, **how))
+        with one_blas_thread():
+            return "".join(self.stream(prime, length, **how))
 
     def stream(self, prime: str = "", length: int = 500, **how: Any) -> Iterator[str]:
         """The prime, then each new character as it is drawn."""
@@ -69,7 +71,8 @@ class Model:
         prefix, known = self._fit(prime), KnownItems() if new_only else None
         if known:
             finish(known.learn(self._split(corpus).corpus.ids, self.alphabet))
-        found = finish(find_items(stepper, prefix, count, sampling, seed, known))
+        with one_blas_thread():
+            found = finish(find_items(stepper, prefix, count, sampling, seed, known))
         if len(found) < count:
             self.notify(shortfall(len(found), count))
         return found
@@ -119,7 +122,8 @@ class Model:
         """The units that best track a feature of the text."""
         text = normalise(text)[: neurons.MOST_READ]
         self._name_skipped(self.alphabet.unknown(text))
-        return finish(neurons.rank_units(self._stepper(), text, like, regex))
+        with one_blas_thread():
+            return finish(neurons.rank_units(self._stepper(), text, like, regex))
 
     def copies(self, text: str, corpus: Place = None) -> list[Copy]:
         """The stretches of `text` that are lifted from the training text."""
@@ -184,12 +188,14 @@ class Model:
 
     @cached_property
     def _scorer(self) -> "Scorer":
+        from charrnn.engine.governor import Governor
         from charrnn.engine.machine import choose_device, prepare
         from charrnn.engine.model import Network
         from charrnn.engine.scorer import Scorer
 
         prepare()
-        return Scorer(Network(self.record.shape, self._weights).to(choose_device("auto")), self.alphabet)
+        network = Network(self.record.shape, self._weights).to(choose_device("auto"))
+        return Scorer(network, self.alphabet, Governor(usable_threads(), first=1))
 
     def _score_pieces(self, pieces: Iterable[str]) -> Iterator[tuple[str, Floats]]:
         texts, again = tee(pieces)

@@ -1,10 +1,10 @@
-"""The thread count, chosen as a run goes."""
+"""The thread count, chosen as the work goes."""
 
 import psutil
 
 
 class Governor:
-    """Finds the quickest thread count as a run goes, by now and then trying half or twice the present one.
+    """Finds the quickest thread count as the work goes, by now and then trying half or twice the present one.
 
     Threads wait for each other, so one that shares its core with another program slows them all.
     """
@@ -15,17 +15,18 @@ class Governor:
         self._most = most
         self.threads = self._settled = first or most
         self._wait = 0.2  # seconds until the next trial; it grows while trials change nothing
-        self._pace = 0.0  # seconds a step, before the last trial
+        self._pace = 0.0  # seconds for a unit of work, before the last trial
         self._upward = False
-        self._seconds, self._steps = 0.0, -1
+        self._seconds, self._work, self._steps = 0.0, 0, -1
 
-    def observe(self, seconds: float) -> None:
+    def observe(self, seconds: float, work: int = 1) -> None:
         """Take one step's time, and set `threads` for the next."""
         self._steps += 1
-        self._seconds += seconds if self._steps else 0  # the first after a change compiles kernels
+        if self._steps:  # the first after a change compiles kernels
+            self._seconds, self._work = self._seconds + seconds, self._work + work
         if self._most == 1 or (self._steps < 3 and self._seconds < 2 * self._TRIAL):
             return
-        pace = self._seconds / self._steps
+        pace = self._seconds / self._work
         if self.threads != self._settled:
             if self._seconds < self._TRIAL:
                 return
@@ -43,4 +44,4 @@ class Governor:
                 self.threads = min(self._most, 2 * self.threads)
         else:
             return
-        self._seconds, self._steps = 0.0, -1
+        self._seconds, self._work, self._steps = 0.0, 0, -1

@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from threadpoolctl import threadpool_limits
-
-from charrnn.engine import machine, store, training
+from charrnn.engine import model_file, store
 from charrnn.engine.corpus import load_corpus
 from charrnn.engine.errors import Report, quiet
 from charrnn.engine.options import Options
 from charrnn.engine.record import Record
 from charrnn.engine.signals import on_stop_signal
-from charrnn.engine.training import Training
+from charrnn.engine.threads import one_blas_thread, sleep_when_waiting_if_busy, usable_threads
+
+if TYPE_CHECKING:
+    from charrnn.engine.training import Training
 
 
 def begin(
@@ -22,15 +24,27 @@ def begin(
     force: bool,
     parent: str | Path | None,
     report: Report = quiet,
-) -> Training:
+) -> "Training":
     target = store.user_path(output) if output else None
     elder = store.find_model(parent) if parent else None
-    return training.start(load_corpus(corpus, options, report), options, target, force, elder)
+    loaded = load_corpus(corpus, options, report)  # first, so that a refusal does not wait for PyTorch
+    if options.steps or options.threads:
+        sleep_when_waiting_if_busy(options.threads or usable_threads())
+    from charrnn.engine import training
+
+    return training.start(loaded, options, target, force, elder)
 
 
-def go_on(model: str | Path, options: Options, corpus: str | Path | None, report: Report = quiet) -> Training:
+def go_on(
+    model: str | Path, options: Options, corpus: str | Path | None, report: Report = quiet
+) -> "Training":
     """With a time or steps in `options`, that much more; without, what was planned."""
-    job = training.reopen(store.find_model(model), corpus, report)
+    path = store.find_model(model)
+    if (threads := model_file.read_record(path).plan.threads) or options.steps:
+        sleep_when_waiting_if_busy(threads or usable_threads())
+    from charrnn.engine import training
+
+    job = training.reopen(path, corpus, report)
     if options.time or options.steps:
         job.run.extend(options.seconds, options.steps)
     elif job.record.progress.finished:
@@ -38,11 +52,14 @@ def go_on(model: str | Path, options: Options, corpus: str | Path | None, report
     return job
 
 
-def drive(job: Training, notify: Callable[[str], None], watch: Callable[[Record], None] | None) -> int | None:
+def drive(
+    job: "Training", notify: Callable[[str], None], watch: Callable[[Record], None] | None
+) -> int | None:
     """Train until the run ends or a signal comes, and save. Returns the signal, if one did."""
+    from charrnn.engine.machine import borrowed
+
     signals: list[int] = []
-    # numpy only samples here, and its idle threads would spin on the cores that train.
-    with on_stop_signal(signals.append), closing(job), machine.borrowed(), threadpool_limits(1, "blas"):
+    with on_stop_signal(signals.append), closing(job), borrowed(), one_blas_thread():
         while True:
             for notice in job.take_notices():
                 notify(notice)

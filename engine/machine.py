@@ -1,7 +1,6 @@
 """Fitting the work to the machine: device, precision, allocator and measured speed."""
 
 import ctypes
-import os
 import platform
 import time
 from collections.abc import Iterator
@@ -12,14 +11,13 @@ from operator import itemgetter
 from statistics import median_low
 from typing import Literal
 
-import psutil
 import torch
 
 from charrnn.engine.errors import CharRNNError
 from charrnn.engine.options import Options
 from charrnn.engine.settings import Device
+from charrnn.engine.threads import usable_threads
 
-_MOST_THREADS = 8  # steps this small stop gaining from more
 _LONGEST_SURVEY = 0.1  # seconds for each setting
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
@@ -56,13 +54,12 @@ def borrowed() -> Iterator[None]:
     try:
         yield
     finally:
-        torch.set_num_threads(threads)
+        use_threads(threads)
 
 
-@cache
-def usable_threads() -> int:
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else _MOST_THREADS
-    return min(allowed, psutil.cpu_count(logical=False) or allowed, _MOST_THREADS)
+def use_threads(count: int) -> None:
+    if torch.get_num_threads() != count:  # setting it throws away compiled kernels
+        torch.set_num_threads(count)
 
 
 def choose_device(device: Device) -> Literal["cpu", "cuda", "mps"]:

@@ -18,6 +18,7 @@ from charrnn.engine.record import Moment, Point, Record
 from charrnn.engine.scorer import Scorer
 from charrnn.engine.settings import Sampling
 from charrnn.engine.slices import Sliced
+from charrnn.engine.threads import usable_threads
 from charrnn.engine.trainer import Trainer
 
 _CHECKS = 20  # in each leg, after the one at its start
@@ -49,7 +50,7 @@ class Run:
         if resume:
             self.trainer.load_state_dict(resume)
         self._scorer = Scorer(Network(record.shape, best).to(plan.device), split.corpus.alphabet)
-        self._governor = Governor(machine.usable_threads(), first=1 if crowded else None)
+        self._governor = Governor(usable_threads(), first=1 if crowded else None)
         self._check: Iterator[None] | None = None
         self._losses: list[Tensor] = []
 
@@ -59,8 +60,7 @@ class Run:
 
     def tick(self) -> None:
         """One training step, or one slice of a check. The caller adds the time to the run's clock."""
-        if torch.get_num_threads() != self.threads:
-            torch.set_num_threads(self.threads)
+        machine.use_threads(self.threads)
         torch.set_flush_denormal(True)
         try:
             if self._check is None and self._check_due():
@@ -83,7 +83,7 @@ class Run:
     def extend(self, seconds: float | None, steps: int | None) -> None:
         """Start another leg, with a fresh warm-up and decay."""
         record, progress = self.record, self.record.progress
-        threads = record.plan.threads or (machine.usable_threads() if steps else None)
+        threads = record.plan.threads or (usable_threads() if steps else None)
         record.plan = replace(record.plan, seconds=seconds, steps=steps, threads=threads)
         record.progress = replace(
             progress, leg_step=progress.steps, leg_seconds=progress.seconds, leg_points=0,

@@ -1,5 +1,6 @@
 """How surprised a network is by a text. Every character is scored from what came before it."""
 
+import time
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -8,7 +9,9 @@ from torch.nn.functional import cross_entropy
 
 from charrnn.engine.alphabet import Alphabet, Floats, Ids
 from charrnn.engine.batches import Batch, cut_by_length
+from charrnn.engine.governor import Governor
 from charrnn.engine.lists import Items
+from charrnn.engine.machine import borrowed, use_threads
 from charrnn.engine.model import Network, State
 from charrnn.engine.ngrams import window_rows
 from charrnn.engine.settings import LONGEST_NGRAM
@@ -20,8 +23,9 @@ _SAME_STATE = 1e-4
 
 
 class Scorer:
-    def __init__(self, network: Network, alphabet: Alphabet) -> None:
-        self.network, self.alphabet = network, alphabet
+    def __init__(self, network: Network, alphabet: Alphabet, governor: Governor | None = None) -> None:
+        """Without a `governor`, the thread count is the caller's."""
+        self.network, self.alphabet, self._governor = network, alphabet, governor
         self._device = network.table.device
         dense = network.shape.weights - network.table.numel()
         self._slice = min(8192, int(_SLICE_FLOPS / 2 / dense)) if self._device.type == "cpu" else 1 << 14
@@ -35,6 +39,7 @@ class Scorer:
             total, count = total + float(scored.sum(dtype=float)), count + scored.size
         return total / count
 
+    @borrowed()
     def each_afresh(self, texts: list[Ids], ended: bool) -> list[Floats]:
         """The losses of several texts, each from a fresh state. With `ended`, each one's end is scored too."""
         lengths = np.array([len(text) for text in texts])
@@ -61,6 +66,7 @@ class Scorer:
                 context = tokens[-LONGEST_NGRAM:]
             yield np.concatenate(losses)
 
+    @borrowed()
     def _side_by_side(self, text: Ids, lanes: int, first: State) -> tuple[Floats, State]:
         """Read a text as several lanes at once, which is quicker, with the result of reading it straight through.
 
@@ -99,6 +105,9 @@ class Scorer:
         losses = np.zeros((len(tokens) - LONGEST_NGRAM, lanes), np.float32)
         steps = max(4, self._slice // lanes)
         for start in range(0, len(losses), steps):
+            started = time.perf_counter()
+            if self._governor:
+                use_threads(self._governor.threads)
             part = tokens[start : start + LONGEST_NGRAM + steps]
             rows = torch.from_numpy(window_rows(part, self.alphabet, network.shape)).to(self._device)
             targets = torch.from_numpy(part[LONGEST_NGRAM:].ravel()).to(self._device)
@@ -106,5 +115,7 @@ class Scorer:
                 features, state = network(network.embed(rows), state)
                 each = cross_entropy(network.head(features.flatten(0, 1)), targets, reduction="none")
             losses[start : start + steps] = each.view(-1, lanes).cpu().numpy()
+            if self._governor:
+                self._governor.observe(time.perf_counter() - started, work=len(targets))
             yield
         return losses, state

@@ -1,6 +1,6 @@
 """The one thread that runs the session, and so owns every tensor."""
 
-from contextlib import suppress
+from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
 from types import TracebackType
@@ -57,20 +57,15 @@ class Worker:
     def _serve(self) -> None:
         command = None
         try:
-            from threadpoolctl import threadpool_limits
-
             from charrnn.engine.session import Session
+            from charrnn.engine.threads import one_blas_thread
 
-            threadpool_limits(1, "blas")  # numpy's idle threads would spin on the cores that train and draw
-            session = Session(self._events.put, self._next)
-            try:
+            with one_blas_thread(), closing(Session(self._events.put, self._next)) as session:
                 while not isinstance(command, Quit):
                     if command:
                         session.handle(command)
                     else:
                         session.tick()
                     command = session.deferred.popleft() if session.deferred else self._next(session.wait())
-            finally:
-                session.close()
         except Exception as failure:
             self._failure = failure

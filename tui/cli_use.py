@@ -75,6 +75,8 @@ def sample(
     clamp: list[str] | None
         Hold a unit at a value: LAYER:hidden|cell:UNIT=VALUE. Can be repeated.
     """
+    from charrnn.engine.threads import one_blas_thread
+
     loaded, chosen = load(model), random.randrange(100_000) if seed is None else seed
     how: Any = {
         "temperature": temperature,
@@ -88,9 +90,10 @@ def sample(
         write("".join(f"{item}\n" for item in items))
     else:
         pieces = loaded.stream(prime, length, **how)
-        while some := list(islice(pieces, 100)):
-            write("".join(some))
-            sys.stdout.flush()
+        with one_blas_thread():
+            while some := list(islice(pieces, 100)):
+                write("".join(some))
+                sys.stdout.flush()
         if sys.stdout.isatty():
             write("\n")
     if seed is None:

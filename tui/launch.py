@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
@@ -18,26 +19,24 @@ _PATIENCE = 2  # seconds
 
 def launch(first: Open) -> None:
     loop, terminal = asyncio.new_event_loop(), sys.stdout.fileno()
-    signalled, closed = Event(), Event()
+    signalled = Event()
 
     def guard() -> None:
-        """Textual handles no signals, and blocks for ever on a terminal that has gone, holding the run's lock."""
+        """Textual handles no signals. On a terminal that has gone it blocks, or leaves a thread spinning."""
         while not signalled.wait(1) and os.isatty(terminal):
             pass
         with suppress(RuntimeError):  # the loop has already closed
             loop.call_soon_threadsafe(app.call_later, app.action_quit)
-        if not closed.wait(_PATIENCE):
-            app.keep_unfinished_text()
-            worker.stop()
-            os._exit(0)
+        time.sleep(_PATIENCE)
+        app.keep_unfinished_text()
+        worker.stop()
+        time.sleep(_PATIENCE / 2)  # to report a save that failed
+        os._exit(0)
 
     with on_stop_signal(lambda _: signalled.set()), Worker() as worker:
         app = CharRNNApp(worker, first)
         Thread(target=guard, name="guard", daemon=True).start()
-        try:
-            app.run(loop=loop)
-        finally:
-            closed.set()
+        app.run(loop=loop)
     if app.return_code:
         raise SystemExit(app.return_code)
     opened, status = app.panes.title.opened, app.panes.training.chart.status
