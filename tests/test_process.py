@@ -67,6 +67,24 @@ def test_a_terminal_that_vanishes_ends_the_app_and_frees_the_run(cli, prose):
     assert cli("resume", "prose-1", "--steps", 1, "--json").json["steps"] > 1
 
 
+def test_a_thread_left_behind_does_not_outlive_the_terminal(model, monkeypatch):
+    """Textual leaves its input thread running if the terminal closes just as the app does."""
+    code = f"""
+import threading
+from charrnn.tui.cli import main
+threading.Thread(target=threading.Event().wait).start()
+main([{str(model.path)!r}])
+print("the app has closed")
+"""
+    monkeypatch.setattr("tests.terminal_app.COMMAND", sys.executable)
+    with TerminalApp("-c", code) as app:
+        app.wait_for("best weights")
+        app.type("q")
+        app.wait_for("the app has closed")
+        app.hang_up()
+        assert app.process.wait(60) == 0
+
+
 def test_sigterm_saves_the_app_and_restores_the_terminal(prose):
     with TerminalApp(prose, *ENDLESS) as app:
         app.wait_for("counting")

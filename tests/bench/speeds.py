@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from contextlib import contextmanager
 from statistics import median
 
 from tests.bench.common import CORPORA, SHAKESPEARE, measure, ours, repeated, row, scratch, train, yardstick
@@ -43,21 +44,32 @@ def scoring(seeds):
     )
 
 
+@contextmanager
+def busy_neighbour():
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as neighbour:
+        try:
+            yield
+        finally:
+            neighbour.kill()
+
+
 def sharing(seeds):
     ratios = []
     for seed in seeds:
         idle = train(SHAKESPEARE, 10, seed, *FIXED)["chars_per_second"]
-        with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as neighbour:
-            try:
-                ratios.append(train(SHAKESPEARE, 10, seed, *FIXED)["chars_per_second"] / idle)
-            finally:
-                neighbour.kill()
+        with busy_neighbour():
+            ratios.append(train(SHAKESPEARE, 10, seed, *FIXED)["chars_per_second"] / idle)
     row(
         "training while a program holds one core",
         f"{median(ratios):.0%} of idle",
         "at least 60%",
         median(ratios) >= 0.6,
     )
+    model, text = train(SHAKESPEARE, 3)["model"], repeated(1)
+    for command in (("score", model, text), ("train", SHAKESPEARE, "--steps", 200)):
+        idle = measure(*command)[0]
+        with busy_neighbour():
+            row(f"  {command[0]}, idle and beside it", f"{idle:.1f} s, {measure(*command)[0]:.1f} s")
 
 
 def large(seeds):
