@@ -21,9 +21,9 @@ class AdamW:
         for parameter, gradient in zip(parameters, self._views[0], strict=True):
             parameter.grad = gradient
 
-    def step(self, rate: float, weight_decay: float = 0.0) -> None:
+    def step(self, rate: float, weight_decay: float, loss_scale: float) -> None:
         self.count += 1
-        shrink = (self._gradient.dot(self._gradient).sqrt() / self.clip).clamp(min=1)
+        shrink = (self._gradient.dot(self._gradient).sqrt() / self.clip).clamp(min=loss_scale)
         self._gradient /= shrink
         matrices = [each for each in self._weights if each.ndim > 1]
         torch._foreach_mul_(matrices, 1 - rate * weight_decay)

@@ -15,6 +15,9 @@ from charrnn.engine.optimizer import AdamW, RowAdagrad
 from charrnn.engine.settings import Plan
 
 _UNSCORED = -100  # cross_entropy's ignore_index
+# Autocast runs cuDNN's RNNs in float16, even when asked for bfloat16, and there a large batch's gradients would
+# round to zero. Scaling by a power of two changes nothing elsewhere.
+_LOSS_SCALE = 1024
 
 
 class Trainer:
@@ -59,14 +62,14 @@ class Trainer:
         if batch.scored is not None:
             targets = np.where(batch.scored, targets, _UNSCORED)
         loss = cross_entropy(scores.float(), self._tensor(targets.ravel()))
-        torch.autograd.backward(loss)
+        torch.autograd.backward(loss * _LOSS_SCALE)
 
         count = targets.size if batch.scored is None else int(batch.scored.sum())
-        self.layers.step(plan.rate * pace, plan.weight_decay)
+        self.layers.step(plan.rate * pace, plan.weight_decay, _LOSS_SCALE)
         if not plan.classic and embedded.grad is not None:
             # The table's rate falls more slowly, or the text read last would hardly be stored.
-            rate = plan.table_rate * pace**0.4
-            self.rows.step(rows.flatten(0, 1), scales, embedded.grad.flatten(0, 1) * count, rate)
+            rate, gradient = plan.table_rate * pace**0.4, embedded.grad.flatten(0, 1) * (count / _LOSS_SCALE)
+            self.rows.step(rows.flatten(0, 1), scales, gradient, rate)
         return loss.detach(), count
 
     def state(self) -> dict[str, Tensor]:
