@@ -119,8 +119,6 @@ def _measure(device: str, precision: str, threads: int) -> float:
             total.backward()
         total.item()  # waits for a GPU
         times.append(time.perf_counter() - started)
-        if (
-            sum(times[1:]) > _LONGEST_SURVEY
-        ):  # threads that wait for a shared core take a hundred times as long
+        if sum(times[1:]) > _LONGEST_SURVEY:  # as happens when threads wait for a shared core
             break
     return 6 * 4 * hidden * (hidden + 32) * lanes * window / median_low(times)
