@@ -107,8 +107,8 @@ class Heatmap(Painted, can_focus=True):
 
     def _symbol_rows(self, columns: tuple[Column, ...], rows: int) -> Iterator[Line]:
         shares = [dict(each.with_came(_MOST_ROWS)) for each in columns]
-        in_view = {guess.char for each in columns for guess in each.with_came(5)}
-        symbols = sorted(self.alphabet if len(self.alphabet) <= _MOST_ROWS else in_view, key=_usual_first)
+        in_view = (guess.char for each in columns for guess in each.with_came(5))
+        symbols = sorted(self.alphabet if len(self.alphabet) <= _MOST_ROWS else {*in_view}, key=_usual_first)
         self._scrolled = min(self._scrolled, max(0, len(symbols) - rows))
         for symbol in symbols[self._scrolled :][:rows]:
             cells = (

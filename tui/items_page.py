@@ -39,10 +39,8 @@ class Items(Painted):
     def paint(self, width: int, height: int) -> Iterator[Line]:
         widest = max((cell_len(one_line(item)) for item in self.found), default=0) + len("★   ")
         columns = max(1, min(width // widest, math.ceil(len(self.found) / height)))
-        self._column_width, self.rows = (
-            width // columns,
-            max(1, min(height, math.ceil(len(self.found) / columns))),
-        )
+        self._column_width = width // columns
+        self.rows = max(1, min(height, math.ceil(len(self.found) / columns)))
         at = self.cursor // self.rows
         self._first_column = min(at, max(self._first_column, at - columns + 1))
         for row in range(self.rows):
@@ -94,6 +92,7 @@ class ItemsPage(Page):
                 self._found, self.items.cursor = event, 0
                 continue
             if event.prime != self._kept.prime:
+                self._found = None  # or the old items would be shown under the new prime's title
                 self.action_more()
             self._kept = event
         if news and (found := self._found):
