@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from charrnn.corpora import builtin, catalogue
 from charrnn.engine import train
-from charrnn.tui.cli import main
+from charrnn.tui.cli.main import main
 
 SHARED = Path(os.environ.get("CHARRNN_SHARED", Path(__file__).parents[2] / "shared"))
 SMALL = {"hidden": 32, "batch": 8, "window": 16, "threads": 1, "device": "cpu", "precision": "float32"}

@@ -9,13 +9,15 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from charrnn.engine import model_file, store
+from charrnn.engine.storage import model_file
+from charrnn.engine.storage import paths as store
 from tests.terminal_app import TerminalApp
 
 # Trains with a save always under way, so that most kills land in one.
 _SAVING = """
 import sys
-from charrnn.engine import train, training
+from charrnn.engine import train
+from charrnn.engine.training import saved_run as training
 training._SOONEST_SAVE = training._LATEST_SAVE = 0
 train("sums", sys.argv[1], steps=10**6, hidden=32, threads=1)
 """

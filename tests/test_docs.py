@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from charrnn.tui.cli import cli as commands
+from charrnn.tui.cli.main import cli as commands
 
 ROOT = Path(__file__).parents[1]
 PAGES = {

@@ -1,0 +1,1 @@
+"""Questions about a trained model, and the files that answer them."""

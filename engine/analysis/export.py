@@ -1,0 +1,103 @@
+"""Files to hand on: a model without its private parts, the loss history, and a page for slides."""
+
+import csv
+import io
+from collections.abc import Callable
+from dataclasses import replace
+from html import escape
+from pathlib import Path
+from uuid import uuid4
+
+from charrnn.corpora.catalogue import CORPORA
+from charrnn.engine.common.display import HEAT, UNIT, glyph, heat_level, ink, unit_level, visible
+from charrnn.engine.common.record import Record
+from charrnn.engine.common.settings import Sampling, Unit
+from charrnn.engine.network.stepper import require_unit
+from charrnn.engine.network.transcript import Transcript
+from charrnn.engine.storage import model_file
+from charrnn.engine.storage import paths as store
+
+ENDINGS = (store.SUFFIX, ".csv", ".html")
+_ROWS = 5
+_PAGE = """<!doctype html>
+<html lang="en"><meta charset="utf-8"><title>{title}</title>
+<style>
+body {{ font: 16px/1.5 system-ui, sans-serif; margin: 2em; color: #222; background: #fff }}
+main {{ font: 18px/1.5 ui-monospace, Menlo, Consolas, monospace; white-space: pre-wrap }}
+main div {{ display: inline-flex; flex-direction: column; width: 1.4em; margin-bottom: 1em; text-align: center }}
+b {{ border-bottom: 2px solid #888 }}
+.came {{ font-weight: bold; text-decoration: underline }}
+{colours}
+</style>
+<h1>{title}</h1><p>{legend}</p>
+<main>{body}</main></html>
+"""
+
+
+def write(
+    path: Path, force: bool, model: Path, record: Record, best: model_file.Weights, text: Callable[[], str]
+) -> None:
+    """By the ending: the model without its private parts, its loss history, or else `text`."""
+    ending = path.suffix.lower()
+    with store.locked(path):
+        store.refuse_to_replace(path, force, model, record.source.path)
+        if ending == store.SUFFIX:
+            source = record.source if record.source.path in CORPORA else replace(record.source, path="")
+            return model_file.write(path, replace(record, id=uuid4().hex, source=source), best)
+        with store.replacing(path) as temporary:
+            temporary.write_bytes((history(record) if ending == ".csv" else text()).encode())
+
+
+def history(record: Record) -> str:
+    rows: dict[int, dict[str, float]] = {}
+    for column, curve in (("train_loss", record.train_curve), ("heldout_loss", record.heldout_curve)):
+        for point in curve:
+            row = rows.setdefault(point.step, {"step": point.step, "seconds": round(point.seconds, 3)})
+            row[column] = round(point.loss, 5)
+    text = io.StringIO()
+    writer = csv.DictWriter(text, ["step", "seconds", "train_loss", "heldout_loss"])
+    writer.writeheader()
+    writer.writerows(rows[step] for step in sorted(rows))
+    return text.getvalue()
+
+
+def page(transcript: Transcript, sampling: Sampling, unit: Unit | None) -> str:
+    """The heatmap of a text or, given a unit, the text coloured by it. It needs no other file and no script."""
+    text, shape = transcript.text, transcript.stepper.shape
+    if unit:
+        require_unit(shape, unit)
+        title, legend = f"Unit {unit}", "Blue is −1 and red is +1, just after each character is read."
+        values = (memory.activation(unit) for memory in transcript.memories[1:])
+        cells = [
+            _span(f"c{unit_level(v)}", f"{v:+.2f}", visible(char))
+            for char, v in zip(text, values, strict=True)
+        ]
+    else:
+        title = f"Next character at temperature {sampling.temperature:.2f}"
+        legend = (
+            "Under each character, the likeliest next ones. Brighter is likelier; what came is underlined."
+        )
+        cells = [_column(transcript, position, sampling) for position in range(1, len(text) + 1)]
+    colours = "\n".join(
+        f".c{n} {{ background: {c}; color: {ink(c)} }}" for n, c in enumerate(UNIT if unit else HEAT)
+    )
+    return _PAGE.format(
+        title=escape(f"{title} · {shape}"), legend=legend, colours=colours, body="".join(cells)
+    )
+
+
+def _column(transcript: Transcript, position: int, sampling: Sampling) -> str:
+    column = transcript.column(position, sampling, _ROWS)
+    cells = (
+        _span(
+            f"c{heat_level(guess.probability)}" + " came" * (guess == column.came),
+            f"{guess.probability:.1%}",
+            glyph(guess.char),
+        )
+        for guess in column.with_came(_ROWS)
+    )
+    return f"<div><b>{escape(glyph(column.read))}</b>{''.join(cells)}</div>"
+
+
+def _span(classes: str, tip: str, text: str) -> str:
+    return f'<span class="{classes}" title="{tip}">{escape(text)}</span>'

@@ -1,0 +1,143 @@
+"""Searching for the units that track something in a text."""
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import accumulate
+
+import numpy as np
+
+from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.results import Ranking, UnitMatch
+from charrnn.engine.common.settings import Feature
+from charrnn.engine.common.slices import Sliced
+from charrnn.engine.network.stepper import Stepper
+from charrnn.engine.text.alphabet import Floats, Ids, normalise
+
+MOST_READ = 100_000
+_FEWEST_READ = 200
+_LANE = 1500
+_SETTLING = 30  # characters at a lane's start that are not measured
+_SHORTLIST = 10
+_PATIENCE = 2.0  # seconds for a pattern to match
+# Each quotation runs to its closing mark or the end of its paragraph. ’ before a letter is an apostrophe.
+_QUOTED = re.compile(
+    "|".join(
+        rf"{opening}(?:(?!{closing}|\n\n).)*(?:(?P<close{number}>{closing})|)"
+        for number, (opening, closing) in enumerate(
+            [('"', '"'), ("„", "[“”]"), ("“", "”"), ("‘", r"’(?!\w)"), ("«", "»"), ("「", "」")]
+        )
+    ),
+    re.DOTALL,
+)
+
+
+def _spans(text: str, spans: Iterable[tuple[int, int]]) -> Floats:
+    inside = np.zeros(len(text))
+    for start, end in spans:
+        inside[start:end] = 1
+    return inside
+
+
+def _quotes(text: str) -> Floats:
+    found = _QUOTED.finditer(text)
+    return _spans(text, ((each.start(), each.end() - bool(each.lastgroup)) for each in found))
+
+
+def _brackets(text: str) -> Floats:
+    def deepen(depth: int, place: int) -> int:
+        char = text[place]
+        return 0 if text.startswith("\n\n", place) else max(0, depth + (char in "([{") - (char in ")]}"))
+
+    return np.fromiter(accumulate(range(len(text)), deepen, initial=0), float)[1:]
+
+
+def _line_position(text: str) -> Floats:
+    places = accumulate(text, lambda at, char: 0 if char == "\n" else at + 1, initial=0)
+    return np.fromiter(places, float)[1:]
+
+
+def _indent(text: str) -> Floats:
+    lines = text.split("\n")
+    indents = [len(line) - len(line.lstrip(" \t")) for line in lines]
+    return np.repeat(np.array(indents, float), [len(line) + 1 for line in lines])[:-1]
+
+
+def _matches(text: str, pattern: str) -> Floats:
+    import regex  # `re` cannot be interrupted, so one careless pattern would freeze the app for good
+
+    try:
+        found = regex.finditer(normalise(pattern), text, regex.MULTILINE, concurrent=True, timeout=_PATIENCE)
+        return _spans(text, (match.span() for match in found))
+    except regex.error as error:
+        raise CharRNNError(f"{pattern!r} is not a regular expression: {error}") from error
+    except TimeoutError:
+        raise CharRNNError(f"{pattern!r} takes too long to match. Try it without nested repeats") from None
+
+
+_FEATURES: dict[Feature, Callable[[str], Floats]] = {
+    "quotes": _quotes,
+    "brackets": _brackets,
+    "line-position": _line_position,
+    "indent": _indent,
+}
+
+
+def feature_values(text: str, like: Feature | None, regex: str | None) -> Floats:
+    """The feature's value just after each character is read."""
+    if (like is None) == (regex is None) or like not in (None, *_FEATURES):
+        raise CharRNNError(f"Give either --regex or --like, which takes {', '.join(_FEATURES)}")
+    return _FEATURES[like](text) if like else _matches(text, regex or "")
+
+
+def rank_units(stepper: Stepper, text: str, like: Feature | None, regex: str | None) -> Sliced[Ranking]:
+    """Choose units on one half of the text and measure them on the other. Yields between slices of work."""
+    text = text[:MOST_READ]
+    ids = stepper.alphabet.lookup(text)
+    ids, values = ids[ids >= 0], feature_values(text, like, regex)[ids >= 0]
+    if len(ids) < _FEWEST_READ:
+        raise CharRNNError(
+            f"Searching units needs {_FEWEST_READ} characters the model knows. Give a longer text"
+        )
+    lanes = 2 * max(1, len(ids) // (2 * _LANE))
+    places = np.arange(len(ids) // lanes * lanes).reshape(lanes, -1).T  # (time, lanes)
+    ids, values = ids[places], values[places]
+    halves = [np.s_[0::2], np.s_[1::2]]  # alternate lanes, so that both halves come from all over the text
+    if any(values[_SETTLING:, half].std() == 0 for half in halves):
+        raise CharRNNError(f"This text shows too little of {like or repr(regex)} to search by")
+    units, sums = stepper.shape.units(), (yield from _sums(stepper, ids, values))
+    choosing, measuring = (
+        _correlation(sums[:, half].sum(axis=1), values[_SETTLING:, half]) for half in halves
+    )
+    shortlist = sorted(np.abs(choosing).argsort()[::-1][:_SHORTLIST], key=lambda each: -abs(measuring[each]))
+    matches = (
+        UnitMatch(units[i], abs(float(measuring[i])), 1 if measuring[i] >= 0 else -1) for i in shortlist
+    )
+    return Ranking(like or f"/{regex}/", tuple(matches))
+
+
+def _sums(stepper: Stepper, ids: Ids, values: Floats) -> Sliced[Floats]:
+    """Each unit's sums of a, a² and a × value over time: (3, lanes, units)."""
+    sums = np.zeros((3, ids.shape[1], len(stepper.shape.units())))
+    memory = fresh = stepper.start(ids.shape[1])
+    for time, (symbols, value) in enumerate(zip(ids, values, strict=True)):
+        memory = stepper.read(memory, symbols)
+        if stepper.end is not None:  # a list's items each start afresh
+            for parts, starts in zip(memory[:3], fresh[:3], strict=True):
+                for part, start in zip(parts, starts, strict=True):
+                    part[symbols == stepper.end] = start[0]
+        if time >= _SETTLING:
+            cells = map(np.tanh, memory.cell) if stepper.shape.cell == "lstm" else []
+            seen = np.hstack([*memory.hidden, *cells], dtype=float)
+            sums[0] += seen
+            sums[1] += seen * seen
+            sums[2] += seen * value[:, None]
+        if time % 8 == 0:
+            yield
+    return sums
+
+
+def _correlation(sums: Floats, values: Floats) -> Floats:
+    mean, mean_square, mean_product = sums / values.size
+    spread = np.sqrt((mean_square - mean**2).clip(min=1e-10))
+    correlation: Floats = (mean_product - mean * values.mean()) / (spread * values.std())
+    return correlation.clip(-1, 1)

@@ -1,0 +1,126 @@
+"""What the user asks of a run. These are `train`'s flags, the settings form and the Python API's keywords."""
+
+import math
+import re
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.settings import LONGEST_NGRAM, MOST_LAYERS, Cell, Device, Mode, Precision, require
+
+DEFAULT_SECONDS = 60.0
+
+
+def parse_time(time: str | float) -> float:
+    """Seconds, from a number or from text such as 90, 30s, 5m or 1h30m."""
+    if isinstance(time, str):
+        number = r"(\d+\.?\d*|\.\d+)"
+        pattern = rf"(?:{number}h)?(?:{number}m(?:in)?)?(?:{number}s?)?"
+        parts = re.fullmatch(pattern, time.replace(" ", "").lower())
+        hours, minutes, rest = map(float, parts.groups("0")) if parts else (0, 0, 0)
+        seconds = 3600 * hours + 60 * minutes + rest
+    else:
+        seconds = time
+    if not 0 < seconds < math.inf:
+        raise CharRNNError(f"{time!r} is not a length of time. Write it like 30s, 5m or 1h30m")
+    return seconds
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """How to train. The planner chooses whatever is left out.
+
+    Parameters
+    ----------
+    time: str | None
+        How long to train, such as 30s, 5m or 1h. Default: 60s.
+    steps: int | None
+        Train for this many steps instead, repeatably.
+    seed: int
+        Fixes the starting weights, dropout and a list's split.
+    holdout: float | None
+        The fraction never trained on. Default: 0.1, up to 100,000 characters.
+    mode: Mode | None
+        Running text, or one item a line. Default: detected.
+    encoding: str | None
+        The file's encoding. Default: detected.
+    column: str | None
+        The column to read from a CSV, TSV or JSON Lines file.
+    preset: Literal["classic"] | None
+        classic is char-rnn's 2x128 LSTM with its settings.
+    cell: Cell | None
+        The kind of recurrent layer. Default: lstm.
+    layers: int | None
+        How many recurrent layers.
+    hidden: int | None
+        Units in each layer.
+    batch: int | None
+        Streams, or items, in each step.
+    window: int | None
+        Characters that gradients flow back through.
+    rate: float | None
+        The peak learning rate.
+    dropout: float | None
+        The share of units silenced at each step.
+    ngrams: int | None
+        The longest hashed input, up to 8. 0 leaves the pure one-hot network.
+    rows: int | None
+        Rows in the table of hashed inputs, which is most of a model's size.
+    device: Device
+        auto takes CUDA when present, and never MPS.
+    threads: int | None
+        CPU threads. Default: whatever proves fastest during the run.
+    precision: Precision
+        auto takes bfloat16 where the hardware has it.
+    """
+
+    time: str | None = None
+    steps: int | None = None
+    seed: int = 0
+    holdout: float | None = None
+    mode: Mode | None = None
+    encoding: str | None = None
+    column: str | None = None
+    preset: Literal["classic"] | None = None
+    cell: Cell | None = None
+    layers: int | None = None
+    hidden: int | None = None
+    batch: int | None = None
+    window: int | None = None
+    rate: float | None = None
+    dropout: float | None = None
+    ngrams: int | None = None
+    rows: int | None = None
+    device: Device = "auto"
+    threads: int | None = None
+    precision: Precision = "auto"
+
+    def __post_init__(self) -> None:
+        if self.time is not None and self.steps is not None:
+            raise CharRNNError("Give --time or --steps, not both")
+        if self.time is not None:
+            parse_time(self.time)
+        for name in ("steps", "hidden", "batch", "window", "rows"):
+            require(f"--{name}", getattr(self, name), 1, 10**9)
+        require("--layers", self.layers, 1, MOST_LAYERS)
+        require("--threads", self.threads, 1, 1024)
+        require("--seed", self.seed, 0, 2**63 - 1)
+        require("--holdout", self.holdout, 0, 0.9)
+        require("--dropout", self.dropout, 0, 0.95)
+        require("--rate", self.rate, 1e-12, 10**12)
+        require("--ngrams", self.ngrams, 0, LONGEST_NGRAM)
+        choices = {
+            "mode": Mode,
+            "cell": Cell,
+            "device": Device,
+            "precision": Precision,
+            "preset": Literal["classic"],
+        }
+        for name, allowed in choices.items():
+            if getattr(self, name) not in (None, *get_args(allowed)):
+                raise CharRNNError(f"--{name} must be one of {', '.join(get_args(allowed))}")
+
+    @property
+    def seconds(self) -> float | None:
+        """The time allowed, or None for a run counted in steps."""
+        return None if self.steps else parse_time(self.time or DEFAULT_SECONDS)

@@ -1,0 +1,177 @@
+"""The settings of a network (`Shape`), of its training (`Plan`) and of its writing (`Sampling`, `Clamp`)."""
+
+import math
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from charrnn.engine.common.errors import CharRNNError
+
+Mode = Literal["text", "list"]
+Cell = Literal["lstm", "gru", "rnn"]
+Device = Literal["auto", "cpu", "cuda", "mps"]
+Precision = Literal["auto", "float32", "bfloat16"]
+StateKind = Literal["hidden", "cell"]
+Feature = Literal["quotes", "brackets", "line-position", "indent"]
+
+DEFAULT_TEMPERATURE = 0.8
+DEFAULT_SPEED = 60  # characters a second
+LONGEST_NGRAM = 8
+MOST_SYMBOLS = 2**16 - 1
+MOST_LAYERS = 64
+GATES: dict[Cell, int] = {"lstm": 4, "gru": 3, "rnn": 1}
+
+
+def require(name: str, value: float | None, least: float, most: float = math.inf) -> None:
+    """Refuse a number outside its range, nan and infinity included. None means not given."""
+    if value is not None and not (least <= value <= most and value != math.inf):
+        span = f"{least:g} or more" if most == math.inf else f"from {least:g} to {most:,}"
+        raise CharRNNError(f"{name} must be {span}, not {value}")
+
+
+def require_memory(needed: float, what: str, remedy: str, free: float | None = None) -> None:
+    import psutil
+
+    free = psutil.virtual_memory().available if free is None else free
+    if needed > free:
+        raise CharRNNError(
+            f"{what} needs about {needed / 2**30:,.1f} GB of memory, and {free / 2**30:,.1f} GB is free. {remedy}"
+        )
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The architecture."""
+
+    symbols: int
+    cell: Cell
+    layers: int
+    hidden: int
+    embedding: int
+    ngrams: int = 0  # the longest hashed input; 0 for none
+    rows: int = 0  # table rows that the hashed inputs share
+
+    def __post_init__(self) -> None:
+        require("layers", self.layers, 1, MOST_LAYERS)
+        require("ngrams", self.ngrams, 2 if self.rows else 0, LONGEST_NGRAM if self.rows else 0)
+        require("each size", min(self.symbols, self.hidden, self.embedding, self.rows + 1), 1)
+
+    @property
+    def features(self) -> int:
+        """What the head reads: the top layer, and with hashed inputs the input too."""
+        return self.hidden + (self.embedding if self.ngrams else 0)
+
+    def tensors(self) -> dict[str, tuple[int, ...]]:
+        """The name and size of every weight."""
+        gates = GATES[self.cell] * self.hidden
+        sizes: dict[str, tuple[int, ...]] = {"table": (self.rows + self.symbols + 1, self.embedding)}
+        for layer in range(self.layers):
+            sizes[f"rnn.weight_ih_l{layer}"] = (gates, self.hidden if layer else self.embedding)
+            sizes[f"rnn.weight_hh_l{layer}"] = (gates, self.hidden)
+            sizes[f"rnn.bias_ih_l{layer}"] = sizes[f"rnn.bias_hh_l{layer}"] = (gates,)
+        return sizes | {"head.weight": (self.symbols, self.features), "head.bias": (self.symbols,)}
+
+    @property
+    def weights(self) -> int:
+        return sum(map(math.prod, self.tensors().values()))
+
+    def units(self) -> list["Unit"]:
+        """Every layer's hidden state, then every layer's cell state."""
+        kinds: list[StateKind] = ["hidden", "cell"] if self.cell == "lstm" else ["hidden"]
+        return [
+            Unit(layer, kind, n) for kind in kinds for layer in range(self.layers) for n in range(self.hidden)
+        ]
+
+    def __str__(self) -> str:
+        inputs = f"+ {self.ngrams}-grams" if self.ngrams else "one-hot"
+        return f"{self.cell.upper()} {self.layers}×{self.hidden} {inputs}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """How a run trains. It ends at `seconds` or at `steps`, whichever comes first."""
+
+    seconds: float | None
+    steps: int | None
+    seed: int
+    holdout: int  # characters, or a list's items
+    batch: int
+    window: int
+    rate: float
+    check_size: int  # held-out characters read at each check
+    classic: bool = False  # RMSprop at a constant rate, as char-rnn trains
+    fine_tuning: bool = False
+    weight_decay: float = 0.0
+    dropout: float = 0.0
+    input_dropout: float = 0.0
+    table_rate: float = 0.0
+    table_dropout: float = 0.0
+    candidates: int = 0  # symbols sampled for the softmax, beside the step's targets; 0 for all
+    device: Literal["cpu", "cuda", "mps"] = "cpu"
+    precision: Literal["float32", "bfloat16"] = "float32"
+    threads: int | None = None  # None follows what is measured during the run
+
+    def __post_init__(self) -> None:
+        require(
+            "each size", min(self.batch, self.window, self.check_size, self.holdout + 1, self.seed + 1), 1
+        )
+        require("the length of the run", self.seconds or self.steps or 0, 1e-9)
+
+    def __str__(self) -> str:
+        rule = "RMSprop" if self.classic else "AdamW"
+        return (
+            f"batch {self.batch} × window {self.window} · {rule} {self.rate:.2g} · dropout {self.dropout:.2g} · "
+            f"{self.precision} on {self.device}"
+        )
+
+
+@dataclass(frozen=True)
+class Unit:
+    layer: int
+    state: StateKind
+    unit: int
+
+    @classmethod
+    def parse(cls, text: str) -> "Unit":
+        parts = re.fullmatch(r"(\d+):(hidden|cell):(\d+)", text.strip())
+        if not parts:
+            raise CharRNNError(f"{text!r} is not a unit. Write LAYER:hidden|cell:UNIT, like 0:cell:17")
+        return cls(int(parts[1]), "cell" if parts[2] == "cell" else "hidden", int(parts[3]))
+
+    def __str__(self) -> str:
+        return f"{self.layer}:{self.state}:{self.unit}"
+
+
+@dataclass(frozen=True)
+class Clamp:
+    """A unit held at one value."""
+
+    unit: Unit
+    value: float
+
+    @classmethod
+    def parse(cls, text: str) -> "Clamp":
+        unit, _, number = text.partition("=")
+        try:
+            value = float(number)
+        except ValueError:
+            raise CharRNNError(f"{text!r} is not a clamp. Write UNIT=VALUE, like 0:cell:17=2") from None
+        require("A clamp's value", value, -1000, 1000)
+        return cls(Unit.parse(unit), value)
+
+    def __str__(self) -> str:
+        return f"{self.unit}={self.value:g}"
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """How scores become a choice."""
+
+    temperature: float = DEFAULT_TEMPERATURE
+    top_k: int | None = None
+    top_p: float | None = None
+
+    def __post_init__(self) -> None:
+        require("The temperature", self.temperature, 0)
+        require("--top-k", self.top_k, 1)
+        require("--top-p", self.top_p, 0, 1)

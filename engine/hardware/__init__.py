@@ -1,0 +1,1 @@
+"""What this machine can do: its devices, cores and memory."""

@@ -1,0 +1,85 @@
+"""The `hello` lesson's network: a plain RNN small enough to show whole, trained by plain gradient descent."""
+
+import math
+from collections import Counter
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.settings import Sampling
+from charrnn.engine.network.gumbel import probabilities
+from charrnn.engine.protocol.events import Drawn, Example, Taught
+from charrnn.engine.text.alphabet import normalise
+
+LONGEST_WORD = 7
+_UNITS = 3
+_RATE = 0.5
+_SEED = 20  # starts hello near even odds, and its first update raises all four targets
+_LONGEST_TEXT = 24
+
+
+class Lesson:
+    def __init__(self, word: str = "hello", memory: bool = True) -> None:
+        word = normalise(word).strip()
+        if not 2 <= len(word) <= LONGEST_WORD:
+            raise CharRNNError(f"The lesson takes a word of 2 to {LONGEST_WORD} characters")
+        self.word, self.memory, self.updates = word, memory, 0
+        self.symbols = "".join(dict.fromkeys(word))
+        self._targets = torch.tensor([self.symbols.index(char) for char in word[1:]])
+        chance, size = torch.Generator().manual_seed(_SEED), len(self.symbols)
+        shapes = [(size, _UNITS), (_UNITS, _UNITS), (_UNITS, size), (size,)]
+        self._weights = [(0.6 * torch.randn(shape, generator=chance)).requires_grad_() for shape in shapes]
+        self._before = self._read(word[:-1])[1].detach()
+        self._dice = np.random.default_rng(0)
+        self._drawn: Drawn | None = None
+
+    def _read(self, text: str) -> tuple[Tensor, Tensor]:
+        """The memory after each character, (time, units), and the scores, (time, symbols)."""
+        w_in, w_back, w_out, bias = self._weights
+        one_hot = torch.eye(len(self.symbols))[[self.symbols.index(char) for char in text]]
+        memories = [torch.zeros(_UNITS)]
+        for fresh in one_hot @ w_in:
+            memories.append(torch.tanh(fresh + memories[-1] @ w_back if self.memory else fresh))
+        stacked = torch.stack(memories[1:])
+        return stacked, stacked @ w_out + bias
+
+    def update(self, times: int = 1) -> None:
+        self._before = self._read(self.word[:-1])[1].detach()
+        for _ in range(times):
+            loss = cross_entropy(self._read(self.word[:-1])[1], self._targets)
+            gradients = torch.autograd.grad(loss, self._weights, materialize_grads=True)
+            for weight, gradient in zip(self._weights, gradients, strict=True):
+                weight.detach().sub_(gradient, alpha=_RATE)
+        self.updates += times
+        self._drawn = None
+
+    def draw(self, temperature: float) -> None:
+        text = self._drawn.text if self._drawn and len(self._drawn.text) < _LONGEST_TEXT else self.word[0]
+        shares = probabilities(scores := self._read(text)[1][-1].detach().numpy(), Sampling(temperature))
+        # The plainest way to draw: lay the probabilities end to end, and see where a random number falls.
+        dice, edges = self._dice.random(), shares.cumsum()
+        picked = self.symbols[edges.searchsorted(dice * edges[-1], "right")]
+        self._drawn = Drawn(text + picked, temperature, tuple(scores.tolist()), tuple(shares.tolist()), dice)
+
+    def floor(self) -> float:
+        """Without memory, all the places that read one character must share one answer."""
+        if self.memory:
+            return 0.0
+        pairs, firsts = Counter(pairwise(self.word)), Counter(self.word[:-1])
+        nats = sum(count * math.log(firsts[first] / count) for (first, _), count in pairs.items())
+        return nats / (len(self.word) - 1)
+
+    def snapshot(self) -> Taught:
+        memories, scores = self._read(self.word[:-1])
+        losses = cross_entropy(scores, self._targets, reduction="none").tolist()
+        tables = (memories, scores, scores - self._before, scores.softmax(dim=1))
+        memory, score, change, share = ([tuple(row) for row in table.tolist()] for table in tables)
+        examples = tuple(map(Example, self.word, self.word[1:], memory, score, change, share, losses))
+        mean = sum(losses) / len(losses)
+        return Taught(
+            self.word, self.symbols, self.memory, self.updates, mean, self.floor(), examples, self._drawn
+        )

@@ -1,0 +1,1 @@
+"""All that crosses between the screen's thread and the worker's: commands in, events out."""

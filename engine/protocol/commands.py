@@ -1,0 +1,183 @@
+"""What the screen asks of the session. With events.py, this is all that crosses between the two threads."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from charrnn.engine.common.options import Options
+from charrnn.engine.common.settings import Clamp, Feature, Unit
+
+TextSource = Literal["generated", "held-out", "typed"]
+
+
+@dataclass(frozen=True)
+class Open:
+    """Train on a corpus, or open a model. With no source: the last model, or else a first run."""
+
+    source: str | None = None
+    options: Options = field(default_factory=Options)
+    parent: str | None = None
+    output: Path | None = None
+    force: bool = False
+    kind: Literal["corpus", "model"] | None = None  # None for whichever `source` turns out to be
+    whole_table: bool = False  # the user has seen a table's columns and wants them all
+
+
+@dataclass(frozen=True)
+class CancelLoading: ...
+
+
+@dataclass(frozen=True)
+class Quit: ...
+
+
+@dataclass(frozen=True)
+class ToggleTraining:
+    options: Options = field(default_factory=Options)  # how much more, once the run has finished
+    corpus: Path | None = None  # where it is now, if it has moved
+
+
+@dataclass(frozen=True)
+class Rename:
+    name: str
+    new_name: str
+
+
+@dataclass(frozen=True)
+class Delete:
+    name: str
+
+
+@dataclass(frozen=True)
+class Export:
+    """By the ending: the model, its loss history, a page of what is shown, or else `text`."""
+
+    path: Path
+    force: bool = False
+    text: str = ""  # "" for the text on show
+
+
+@dataclass(frozen=True)
+class Overlay:
+    model: str | None
+
+
+@dataclass(frozen=True)
+class SetTemperature:
+    temperature: float
+
+
+@dataclass(frozen=True)
+class SetSpeed:
+    chars_per_second: int
+
+
+@dataclass(frozen=True)
+class TogglePause: ...
+
+
+@dataclass(frozen=True)
+class Restart:
+    prime: str | None = None  # None keeps it
+    seed: int | None = None  # None draws a new one
+
+
+@dataclass(frozen=True)
+class Step:
+    """Draw one character, at the cursor."""
+
+
+@dataclass(frozen=True)
+class Steer:
+    """Go back to the cursor and on with `text`, or with the character at place `rank` among the bars."""
+
+    text: str = ""
+    rank: int | None = None
+
+
+@dataclass(frozen=True)
+class MoveCursor:
+    by: int = 0
+    to: int | None = None
+
+
+@dataclass(frozen=True)
+class DropCursor: ...
+
+
+@dataclass(frozen=True)
+class Resize:
+    """How much of the heatmap there is room for."""
+
+    columns: int
+    rows: int
+
+
+@dataclass(frozen=True)
+class ShowText:
+    source: TextSource
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class WatchUnit:
+    unit: Unit | None
+
+
+@dataclass(frozen=True)
+class SearchUnits:
+    like: Feature | None = None
+    regex: str | None = None
+
+
+@dataclass(frozen=True)
+class SetClamps:
+    clamps: tuple[Clamp, ...]
+
+
+@dataclass(frozen=True)
+class Compare:
+    new_seed: bool = False
+
+
+@dataclass(frozen=True)
+class Keep:
+    """Store text that the user was still typing."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Star:
+    """Star or unstar `item`, or else the one at the cursor, or else the last whole one."""
+
+    item: str | None = None
+
+
+@dataclass(frozen=True)
+class FindItems:
+    """A page of new items, at the knob's temperature and with the stream's prime."""
+
+
+@dataclass(frozen=True)
+class StartLesson:
+    word: str = "hello"
+    memory: bool = True
+
+
+@dataclass(frozen=True)
+class UpdateLesson:
+    times: int = 1
+
+
+@dataclass(frozen=True)
+class DrawLesson:
+    temperature: float
+
+
+Command = (
+    Open | CancelLoading | Quit | ToggleTraining | Rename | Delete | Export | Overlay
+    | SetTemperature | SetSpeed | TogglePause | Restart | Step | Steer | Keep | Star | SetClamps | Compare
+    | MoveCursor | DropCursor | Resize | ShowText | WatchUnit | SearchUnits | FindItems
+    | StartLesson | UpdateLesson | DrawLesson
+)  # fmt: skip

@@ -1,0 +1,88 @@
+"""What is worth pointing out in a text as it grows: loops, copies, and a list's known and starred items."""
+
+import re
+from collections.abc import Collection
+
+from charrnn.engine.analysis.copies import CopyIndex, share_copied
+from charrnn.engine.common.slices import Sliced
+from charrnn.engine.protocol.events import Mark, Marked
+from charrnn.engine.text.batches import Split
+from charrnn.engine.text.lists import KnownItems
+
+_LONGEST_PERIOD = 250
+_SHORTEST_LOOP = 80  # repeated characters; real text has rules and indents nearly this long
+_HELDOUT_READ = 20_000
+
+
+def loop_start(text: str) -> int | None:
+    """Where the phrase began that the text now ends by repeating, if it does."""
+    for period in range(1, _LONGEST_PERIOD + 1):
+        length = max(2 * period, _SHORTEST_LOOP)
+        if len(text) >= length + period and text[-length:] == text[-length - period : -period]:
+            start = len(text) - length - period
+            while start >= period and text[start - period : start] == text[start : start + period]:
+                start -= period
+            while start and text[start - 1] == text[start - 1 + period]:
+                start -= 1
+            return start
+    return None
+
+
+class Marker:
+    def __init__(self, is_list: bool) -> None:
+        self._is_list = is_list
+        self.known: KnownItems | None = None
+        self._index: CopyIndex | None = None
+        self._heldout_share: float | None = None
+        self._text = ""
+        self._copies: list[Mark] = []
+        self._listed: dict[str, bool] = {}
+
+    def learn(self, split: Split) -> Sliced[None]:
+        """Index the corpus, and measure how much real unseen text looks copied."""
+        if self._is_list:
+            known = KnownItems()
+            yield from known.learn(split.corpus.ids, split.corpus.alphabet)
+            self.known = known
+            return
+        index = CopyIndex(split)
+        yield from index.build()
+        self._index, self._text = index, ""
+        heldout, copied = split.heldout_text(_HELDOUT_READ), 0.0
+        for start in range(0, len(heldout), 2000):
+            part = heldout[start : start + 2000]
+            copied += len(part) * share_copied(index.find(part), len(part))
+            yield
+        self._heldout_share = copied / len(heldout) if heldout else None
+
+    def mark(self, text: str, starred: Collection[str]) -> Marked:
+        start = loop_start(text)
+        loop = () if start is None else (Mark(start, len(text), "loop"),)
+        marks, share = self._items(text, starred) if self._is_list else self._copied(text)
+        return Marked((*marks, *loop), share, self._heldout_share)
+
+    def _items(self, text: str, starred: Collection[str]) -> tuple[list[Mark], float | None]:
+        lines = [(line.start(), line.end() - 1, line[0].strip()) for line in re.finditer(r".+\n", text)]
+        marks = [Mark(start, end, "starred") for start, end, item in lines if item in starred]
+        if self.known is None or not lines:
+            return marks, None
+        known, before = self.known, self._listed
+        self._listed = {item: item in known for _, _, item in lines if item not in before}
+        self._listed |= {item: before[item] for _, _, item in lines if item in before}
+        listed = [Mark(start, end, "listed") for start, end, item in lines if self._listed[item]]
+        return listed + marks, len(listed) / len(lines)
+
+    def _copied(self, text: str) -> tuple[list[Mark], float | None]:
+        if self._index is None:
+            return [], None
+        # Only the new end is searched, with any copy that may run on into it.
+        start = max(0, len(self._text) - self._index.shortest) if text.startswith(self._text) else 0
+        settled = [copy for copy in self._copies if start and copy.end < len(self._text)]
+        start = min([start, *(copy.start for copy in self._copies if copy not in settled)])
+        found = (
+            Mark(start + c.start, start + c.end, "copied", f"{c.file} line {c.line:,}")
+            for c in self._index.find(text[start:])
+        )
+        self._copies = settled + [copy for copy in found if not settled or copy.end > settled[-1].end]
+        self._text = text
+        return self._copies, share_copied(self._copies, len(text))

@@ -1,0 +1,75 @@
+"""The endless text: drawn at a steady pace, and open to steering."""
+
+import secrets
+import time
+from collections.abc import Callable
+
+from charrnn.engine.common.settings import Sampling
+from charrnn.engine.common.slices import finish
+from charrnn.engine.network.gumbel import draw_at
+from charrnn.engine.network.stepper import Stepper
+from charrnn.engine.network.transcript import MOST_KEPT, Transcript
+from charrnn.engine.text.alphabet import END
+
+_FORGOTTEN_AT_ONCE = 2000
+_MOST_AT_ONCE = 300  # characters; a stream that falls behind goes on from now, and does not rush to catch up
+_SHORTEST_WAIT = 1 / 60
+
+
+class Stream:
+    def __init__(self, stepper: Stepper, prime: str, seed: int | None, keep: Callable[[str], None]) -> None:
+        """`keep` is given the text before any that the user steered is dropped."""
+        self.prime, self.seed, self._keep = prime, secrets.randbelow(10_000) if seed is None else seed, keep
+        self.transcript = Transcript(stepper)
+        finish(self.transcript.extend(prime))
+        self._steered: list[tuple[int, int]] = []  # the user's stretches, by place in the whole text
+        self._clock: float | None = None
+
+    def wait(self, speed: int) -> float:
+        """Seconds until there is something to write."""
+        if self._clock is None:
+            return 0.0
+        return max(0.0, self._clock + max(1 / speed, _SHORTEST_WAIT) - time.monotonic())
+
+    def advance(self, sampling: Sampling, speed: int) -> None:
+        """Write the characters now due."""
+        now = time.monotonic()
+        clock = now - 1.01 / speed if self._clock is None else max(self._clock, now - max(0.25, 1.01 / speed))
+        due = int((now - clock) * speed)
+        self._clock = clock + due / speed
+        for _ in range(min(due, _MOST_AT_ONCE)):
+            self.step(sampling)
+
+    def rest(self) -> None:
+        self._clock = None
+
+    def step(self, sampling: Sampling) -> None:
+        text = self.transcript
+        if text.stepper.end is not None and self.prime and text.text[-1:] in ("", END):
+            finish(text.extend(self.prime))  # every item starts with the prime
+            return
+        symbol = draw_at(text.scores(len(text)), sampling, self.seed, text.dropped + len(text))
+        text.append(text.stepper.alphabet.symbols[symbol])
+        if len(text) >= MOST_KEPT + _FORGOTTEN_AT_ONCE:
+            if any(start < text.dropped + _FORGOTTEN_AT_ONCE for start, _ in self._steered):
+                self.keep_steered()
+            text.forget(_FORGOTTEN_AT_ONCE)
+
+    def steer(self, position: int, written: str) -> None:
+        """Drop what follows `position`, and go on with `written`."""
+        text = self.transcript
+        place = text.dropped + position
+        if any(end > place for _, end in self._steered):
+            self._keep(text.text)
+            self._steered = [(start, min(end, place)) for start, end in self._steered if start < place]
+        text.truncate(position)
+        finish(text.extend(written))
+        if written:
+            self._steered.append((place, place + len(written)))
+        if len(written) > 1:  # typed words are stored at once
+            self._keep(text.text)
+
+    def keep_steered(self) -> None:
+        if self._steered:
+            self._keep(self.transcript.text)
+            self._steered = []

@@ -1,0 +1,1 @@
+"""Files that are kept: where they live, and how they are written safely."""

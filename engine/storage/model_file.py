@@ -1,0 +1,119 @@
+"""The model file: safetensors, with the record as versioned JSON metadata. docs/format.md describes it."""
+
+import json
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from charrnn.engine.common.errors import CharRNNError, reason
+from charrnn.engine.common.record import FORMAT, Record
+from charrnn.engine.storage import paths as store
+from charrnn.engine.text.alphabet import Floats
+
+Weights = dict[str, Floats]
+_KEY = "charrnn"
+
+
+def write(path: Path, record: Record, best: Weights, resume: Weights | None = None) -> None:
+    """Atomically. Call it with the lock held."""
+    # The standard library's JSON, since it can escape a path that is not valid Unicode.
+    text = json.dumps(
+        {"format": FORMAT, **msgspec.to_builtins(record)}, separators=(",", ":"), allow_nan=False
+    )
+    # The table is nearly all of a model, and half precision changes its loss by under 0.0001.
+    groups = {"best": best | {"table": best["table"].astype(np.float16)}, "resume": resume or {}}
+    tensors = {
+        f"{group}.{name}": np.ascontiguousarray(value)
+        for group in groups
+        for name, value in groups[group].items()
+    }
+    sums = {group: str(_checksum(text, weights)) for group, weights in groups.items()}
+    with store.replacing(path) as temporary:
+        try:
+            safetensors.numpy.save_file(tensors, temporary, {_KEY: text, **sums})
+        except safetensors.SafetensorError as error:
+            raise OSError(str(error)) from error
+
+
+def read_record(path: Path) -> Record:
+    """Only the header, which is quick."""
+    with _opened(path) as file:
+        return _record(path, file)
+
+
+def is_resumable(path: Path) -> bool:
+    with _opened(path) as file:
+        _record(path, file)
+        names = file.keys()
+        return any(name.startswith("resume.") for name in names)
+
+
+def read(path: Path, resume: bool = False) -> tuple[Record, Weights, Weights]:
+    """The record, the best weights and, if asked for and present, what resuming needs."""
+    with _opened(path) as file:
+        record = _record(path, file)
+        best = _group(file, "best")
+        if {name: value.shape for name, value in best.items()} != record.shape.tensors():
+            raise ValueError("its weights do not fit its settings")
+        return record, best, _group(file, "resume") if resume else {}
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            yield file
+    except OSError as error:
+        raise CharRNNError(f"Cannot read {path}: {reason(error)}") from error
+    except (
+        safetensors.SafetensorError,
+        ValueError,
+        TypeError,
+        KeyError,
+        AttributeError,
+        RecursionError,
+    ) as error:
+        raise CharRNNError(
+            f"{path} is damaged, cut short or not a model ({reason(error)[:100]}). Use another copy"
+        ) from error
+
+
+def _record(path: Path, file: Any) -> Record:
+    text = (file.metadata() or {}).get(_KEY)
+    if text is None:
+        raise CharRNNError(f"{path} was not written by charrnn-tui. Give a file made by train or export")
+    fields = json.loads(text)
+    if fields["format"] > FORMAT:
+        raise CharRNNError(
+            f"{path} has format {fields['format']}, newer than this version's {FORMAT}. Upgrade charrnn-tui"
+        )
+    try:
+        return msgspec.convert(fields, Record)
+    except (msgspec.ValidationError, CharRNNError) as error:
+        raise ValueError(str(error)) from error
+
+
+def _group(file: Any, group: str) -> Weights:
+    names, metadata = file.keys(), file.metadata()
+    weights = {
+        name.partition(".")[2]: file.get_tensor(name) for name in names if name.startswith(f"{group}.")
+    }
+    if str(_checksum(metadata[_KEY], weights)) != metadata[group]:
+        raise ValueError("its checksum is wrong")
+    if not all(value.dtype.kind == "f" and np.isfinite(value).all() for value in weights.values()):
+        raise ValueError("its weights are not all finite numbers")
+    return {name: value.astype(np.float32, copy=False) for name, value in weights.items()}
+
+
+def _checksum(text: str, weights: Weights) -> int:
+    total = zlib.crc32(text.encode())
+    for name in sorted(weights):
+        total = zlib.crc32(np.ascontiguousarray(weights[name]).data, zlib.crc32(name.encode(), total))
+    return total

@@ -1,0 +1,118 @@
+"""Lists (one item a line): telling them from prose, verse and code, and finding their distinct items."""
+
+import re
+from array import array
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from statistics import median
+
+import numpy as np
+
+from charrnn.engine.common.errors import CharRNNError, Report, quiet
+from charrnn.engine.common.slices import Sliced
+from charrnn.engine.text.alphabet import END, Alphabet, Ids
+from charrnn.engine.text.files import PIECE
+
+LONGEST_ITEM = 1000
+_LONGEST_USUAL_ITEM = 120
+_FEWEST_LINES = 5
+# How lines of prose, verse and code end, and what only they hold. "Jr." and "Inc." end no sentence.
+_PUNCTUATED = re.compile(
+    r"[,;:{}\[>\\—]$|(?<![A-Z])(?<![A-Z].)(?<![A-Z]..)[.!?][\"'”’]?$|[，。；、।=\t\x1b]|\w\("
+)
+
+
+def looks_like_list(sample: str, from_column: bool = False) -> bool:
+    """Whether a text's lines stand alone."""
+    every_line = sample.strip("\n").split("\n")
+    lines = [line.rstrip() for line in every_line if line.strip()]
+    if len(lines) < _FEWEST_LINES:
+        return False
+    lengths = sorted(map(len, lines))
+    long = lengths[len(lengths) * 95 // 100]
+    if long > _LONGEST_USUAL_ITEM or lengths[-1] > LONGEST_ITEM:
+        return False
+    if from_column:
+        return True
+
+    def share(test: Callable[[str], object]) -> float:
+        return sum(bool(test(line)) for line in lines) / len(lines)
+
+    wrapped = long >= 30 and share(lambda line: 0.8 * long <= len(line) <= long) > 0.6
+    indented = 0.15 < share(lambda line: line[0].isspace()) < 0.98
+    if wrapped or indented or share(_PUNCTUATED.search) > 0.2:
+        return False
+    # What is left may be unpunctuated verse, which comes in stanzas and is never in order.
+    in_stanzas = 0.05 < 1 - len(lines) / len(every_line) < 0.45
+    in_order = sum(a.casefold() <= b.casefold() for a, b in pairwise(lines)) > 0.85 * len(lines)
+    return in_order or not in_stanzas or median(len(line.split()) for line in lines) <= 3
+
+
+@dataclass(frozen=True)
+class Items:
+    """Where items lie in a corpus's ids, without the space around them."""
+
+    starts: Ids
+    lengths: Ids
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def take(self, which: Ids | slice) -> "Items":
+        return Items(self.starts[which], self.lengths[which])
+
+
+def distinct_items(ids: Ids, alphabet: Alphabet, report: Report = quiet) -> Items:
+    starts, lengths, hashes = array("I"), array("H"), array("q")
+    for start, item in _items(ids, alphabet, report):
+        starts.append(start)
+        lengths.append(len(item))
+        hashes.append(hash(item))  # 8 bytes an item, where a set of strings takes 100
+    return Items(np.asarray(starts), np.asarray(lengths)).take(_first_places(np.asarray(hashes)))
+
+
+class KnownItems:
+    """Answers whether an item is already in a list, in either case."""
+
+    def __init__(self) -> None:
+        self._blocks: list[Ids] = []  # sorted hashes
+
+    def learn(self, ids: Ids, alphabet: Alphabet) -> Sliced[None]:
+        hashes = (hash(item.casefold()) for _, item in _items(ids, alphabet, quiet))
+        while len(block := np.fromiter(islice(hashes, 1 << 14), np.int64)):
+            self._blocks.append(np.sort(block))
+            # Blocks of a size are merged, so that a look-up searches few.
+            while len(self._blocks) > 1 and len(self._blocks[-2]) <= min(1 << 19, len(self._blocks[-1])):
+                self._blocks[-2:] = [np.sort(np.concatenate(self._blocks[-2:]))]
+            yield
+
+    def __contains__(self, item: object) -> bool:
+        wanted = hash(str(item).strip().casefold())
+        return any(block.take(block.searchsorted(wanted), mode="clip") == wanted for block in self._blocks)
+
+
+def _first_places(values: Ids) -> Ids:
+    """Where each distinct value first comes, in order. Sorts `values`; takes half of np.unique's memory."""
+    order = values.argsort().astype(np.uint32)
+    values.sort()
+    groups = np.flatnonzero(np.concatenate([[True], values[1:] != values[:-1]]))
+    return np.sort(np.minimum.reduceat(order, groups))
+
+
+def _items(ids: Ids, alphabet: Alphabet, report: Report) -> Iterator[tuple[int, str]]:
+    position = 0
+    while position < len(ids):
+        report("Finding items", position / len(ids))
+        lines = alphabet.decode(ids[position : position + PIECE]).split(END)
+        if position + PIECE < len(ids) and len(lines) > 1:
+            lines.pop()  # cut short; the next piece starts with it
+        for line in lines:
+            item = line.strip()
+            if len(item) > LONGEST_ITEM:
+                raise CharRNNError(
+                    f"A list's items have at most {LONGEST_ITEM:,} characters. Use --mode text"
+                )
+            if item:
+                yield position + line.index(item), item
+            position += len(line) + 1

@@ -1,0 +1,1 @@
+"""Learning: plan a run, take its steps, and keep it saved."""

@@ -1,0 +1,219 @@
+import math
+import shutil
+from pathlib import Path
+
+import pytest
+
+from charrnn.engine import load, train
+from charrnn.engine.common.options import Options
+from charrnn.engine.common.settings import Clamp, Unit
+from charrnn.engine.protocol import commands as do
+from charrnn.engine.protocol import events
+from charrnn.engine.session import stream
+from charrnn.engine.session.session import Session
+from charrnn.engine.storage import model_file
+from charrnn.engine.storage import paths as store
+from charrnn.engine.storage.notes import read_notes
+from tests.conftest import SMALL, made_up_names, story
+
+
+class Driver:
+    """A session with no thread and no screen, and the text that its events spell out."""
+
+    def __init__(self, source=None, **options):
+        self.events, self.waiting, self.text, self.surprises = [], [], "", []
+        self.session = Session(self._take, lambda: self.waiting.pop(0) if self.waiting else None)
+        self.do(do.Open(source and str(source), Options(**options)))
+
+    def _take(self, event):
+        self.events.append(event)
+        if isinstance(event, events.Written):
+            self.text = self.text[: event.start] + event.text
+            self.surprises[event.start :] = event.surprises
+
+    def do(self, *commands):
+        for command in commands:
+            self.session.handle(command)
+
+    def last(self, kind):
+        return next((event for event in reversed(self.events) if isinstance(event, kind)), None)
+
+    def until(self, done):
+        for _ in range(1_000_000):
+            if done():
+                return
+            self.session.tick()
+        raise AssertionError("never happened")
+
+    def settle(self):
+        """Pause the stream, and let training and chores finish."""
+        if self.session.writing.flowing:
+            self.do(do.TogglePause())
+        self.until(lambda: self.session.wait() is None)
+
+    def flow(self, length):
+        self.do(do.SetSpeed(5000))
+        self.until(lambda: len(self.text) >= length)
+
+
+def test_the_stream_is_what_sample_writes_however_it_is_paused_or_rewound(model):
+    app = Driver(model.path)
+    app.do(do.Restart("The ", 7))
+    expected = model.sample("The ", 2000, seed=7)
+    app.flow(100)
+    app.do(do.TogglePause(), do.Step(), do.Step(), do.TogglePause())
+    app.flow(300)
+    assert expected.startswith(app.text)
+    app.do(do.MoveCursor(to=50), do.Steer())
+    app.flow(400)
+    assert expected.startswith(app.text)
+
+
+@pytest.mark.parametrize("source", ["generated", "typed", "held-out"])
+def test_every_column_is_predict_and_every_surprise_is_score(model, source):
+    app = Driver(model.path)
+    app.flow(60)
+    app.do(do.ShowText(source, story(1)), do.SetTemperature(1.7))
+    app.settle()
+    app.do(do.MoveCursor(to=30))
+    shown = app.last(events.Predicted)
+    for position, column in enumerate(shown.columns, 30 - shown.focus):
+        shares = model.predict(app.text[:position], 1.7)
+        assert column.read == app.text[:position][-1:]
+        assert dict(column.guesses) == pytest.approx(dict(list(shares.items())[:9]))
+        if position < len(app.text):
+            assert column.came == (app.text[position], pytest.approx(shares[app.text[position]]))
+    losses = [loss for _, loss in model.surprises(app.text)]
+    assert app.surprises == pytest.approx(losses, abs=1e-4)
+    assert shown.columns[shown.focus].surprise == pytest.approx(losses[30], abs=1e-4)
+
+
+def test_the_knob_moves_the_bars_while_paused_and_no_loss(model):
+    app = Driver(model.path)
+    app.do(do.Restart("The "), do.MoveCursor(to=4))
+    app.settle()
+    cool, status, surprises = app.last(events.Predicted), app.last(events.Trained), list(app.surprises)
+    app.do(do.SetTemperature(3))
+    hot = app.last(events.Predicted)
+    assert hot.columns[4].guesses[0].probability < cool.columns[4].guesses[0].probability
+    assert (app.last(events.Trained), app.surprises) == (status, surprises)
+
+
+def test_watching_never_changes_what_is_learned(prose):
+    app = Driver(prose, steps=80, **SMALL)
+    app.flow(50)
+    assert app.last(events.Flowed).weights == "live"
+    app.do(do.ToggleTraining(), do.SetTemperature(2), do.ToggleTraining())
+    app.settle()
+    alone = train(prose, steps=80, **SMALL)
+    assert load("prose-1").predict("The") == alone.predict("The")
+    assert app.last(events.Flowed).weights == "best" and app.last(events.Trained).counting_loss < 1
+    assert app.surprises == pytest.approx([loss for _, loss in alone.surprises(app.text)], abs=1e-4)
+    app.do(do.ToggleTraining(Options(steps=10)))
+    app.settle()
+    assert load("prose-1").record.progress.steps == 90
+
+
+def test_picked_and_typed_text_outlives_every_key_and_the_app(model):
+    app = Driver(model.path)
+    app.do(do.Restart("Her "), do.Restart("The "), do.MoveCursor(to=4), do.Steer(rank=2))
+    picked = "The " + list(model.predict("The "))[2]
+    assert app.text == picked
+    app.do(do.MoveCursor(to=4), do.Steer("sailor sang"), do.Restart())
+    app.session.close()
+    kept = Driver(model.path).last(events.Kept)
+    assert kept.prime == "The " and {"Her ", picked, "The sailor sang"} <= set(kept.drafts)
+
+
+def test_a_long_stream_keeps_a_bounded_window_and_its_place(model, monkeypatch):
+    monkeypatch.setattr(stream, "MOST_KEPT", 100)
+    monkeypatch.setattr(stream, "_FORGOTTEN_AT_ONCE", 50)
+    app = Driver(model.path)
+    app.do(do.Restart("", 3), do.MoveCursor(to=0), *[do.Step()] * 420)
+    assert len(app.text) < 150 and model.sample(length=420, seed=3).endswith(app.text)
+
+
+def test_loops_and_copies_are_marked_as_they_stream(model, prose):
+    app = Driver(model.path)
+    app.do(do.Restart(prose.read_text()[:200]), do.SetTemperature(0))
+    app.flow(1200)
+    app.settle()
+    marked = app.last(events.Marked)
+    assert marked.marks[0].source == "prose.txt line 1" and marked.marks[0].end >= 200
+    assert marked.marks[-1].kind == "loop" and 0 < marked.heldout_share <= 1
+
+
+def test_a_lists_items_take_the_prime_and_can_be_starred(list_model):
+    app, known = Driver(list_model.path), made_up_names()[0]
+    app.do(do.Restart("Ka\n"), do.MoveCursor(to=0), do.Steer(f"{known}\n"))
+    app.flow(200)
+    app.do(do.MoveCursor(to=1), do.Star())
+    app.settle()
+    assert all(line.startswith("Ka") for line in app.text.split("\n")[:-1])
+    assert {(0, len(known), "listed", ""), (0, len(known), "starred", "")} <= set(
+        app.last(events.Marked).marks
+    )
+    assert read_notes(list_model.record.id).starred == (known,)
+
+
+def test_a_watched_unit_shows_its_clamp(model):
+    app, unit = Driver(model.path), Unit(0, "cell", 5)
+    app.do(do.WatchUnit(unit), do.SetClamps((Clamp(unit, 2),)), do.Restart("", 1))
+    app.flow(40)
+    assert app.last(events.Written).activations[-1] == pytest.approx(math.tanh(2))
+    assert model.sample(seed=1, clamp=["0:cell:5=2"]).startswith(app.text)
+
+
+def test_three_temperatures_share_a_prime_and_seed(model):
+    app = Driver(model.path)
+    app.do(do.Restart("The ", 5), do.Compare())
+    app.settle()
+    texts = app.last(events.Compared).texts
+    assert len(texts) == 3 and all(
+        text == model.sample("The ", 600, temperature=t, seed=5) for t, text in texts
+    )
+
+
+def test_a_failed_or_cancelled_load_leaves_the_run_and_a_good_one_saves_it(prose, names):
+    app = Driver(prose, steps=100_000, **SMALL)
+    progress = app.session.workspace.record.progress
+    app.until(lambda: progress.steps == 5)
+    app.do(do.Open("missing.txt"), do.Open("alice"))
+    assert "Fetch" in app.last(events.Noticed).text
+    app.waiting += [do.SetTemperature(2), do.CancelLoading()]
+    app.do(do.Open(str(names)))
+    app.until(lambda: progress.steps == 9)
+    assert app.last(events.Opened).name == "prose-1" and app.last(events.Predicted).temperature == 2
+    app.do(do.Open(str(names), Options(steps=2, **SMALL)))
+    app.session.close()
+    assert model_file.read_record(store.run_path("prose-1")).progress.steps == 9
+
+
+def test_the_first_launch_trains_and_later_ones_reopen():
+    first = Driver()
+    assert (first.last(events.Opened).corpus, first.last(events.Opened).plan.seconds) == ("python-manual", 60)
+    first.session.close()
+    later = Driver()
+    assert (later.last(events.Opened).name, later.last(events.Trained).state) == ("python-manual-1", "paused")
+
+
+def test_a_run_is_renamed_while_it_trains(prose):
+    app = Driver(prose, steps=40, **SMALL)
+    app.until(lambda: app.session.workspace.record.progress.steps == 7)
+    app.do(do.Rename("prose-1", "better"))
+    app.settle()
+    assert [(run.name, run.steps) for run in app.last(events.Listed).runs] == [("better", 40)]
+
+
+def test_a_model_whose_corpus_is_gone_still_writes(prose):
+    path = train(shutil.copy(prose, "gone.txt"), steps=5, **SMALL).path
+    Path("gone.txt").unlink()
+    app = Driver(path)
+    app.flow(20)
+    assert "gone.txt is gone" in app.last(events.Noticed).text
+
+
+def test_the_ready_made_model_writes_without_downloading(home):
+    app = Driver("shakespeare-ready")
+    app.flow(20)
+    assert app.last(events.Noticed) is None and not (home / "downloads").exists()

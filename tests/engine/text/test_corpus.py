@@ -1,0 +1,227 @@
+import unicodedata
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from charrnn.corpora import builtin
+from charrnn.corpora.catalogue import CORPORA, BuiltIn
+from charrnn.engine import CharRNNError
+from charrnn.engine.common.options import Options
+from charrnn.engine.text import files as reading
+from charrnn.engine.text.alphabet import Alphabet, normalise
+from charrnn.engine.text.batches import Split, holdout_size
+from charrnn.engine.text.corpus import load_corpus
+from charrnn.engine.text.lists import looks_like_list
+from tests.conftest import made_up_names, story
+
+PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))
+UNTIDY = {
+    "utf8-bom-crlf-tang.txt": "utf-8-sig",
+    "utf16le-bom-english.txt": "utf-16",
+    "cp1252-french.txt": "cp1252",
+    "cp1252-english-quotes.txt": "cp1252",
+    "cp1252-spanish-names.txt": "cp1252",
+    "sjis-aozora-rashomon.txt": "cp932",
+    "gbk-simplified.txt": "gbk",
+    "koi8r-russian.txt": "koi8-r",
+    "cr-only-songs.csv": "ascii",
+    "nfd-french-words.txt": "utf-8",
+    "ansi-playwright.log": "utf-8",
+    "brackets-rich-markup.rst": "utf-8",
+    "one-line-pi.txt": "ascii",
+}
+
+
+def text_of(source, **options):
+    corpus = load_corpus(source, Options(**options))
+    return corpus.alphabet.decode(corpus.ids)
+
+
+def saved(content, name="corpus.txt"):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+@pytest.mark.parametrize("name", UNTIDY)
+def test_an_untidy_file_reads_as_its_clean_twin(shared, name):
+    path = shared / "untidy" / name
+    assert text_of(path) == unicodedata.normalize("NFC", path.read_text(encoding=UNTIDY[name]))
+
+
+@pytest.mark.parametrize(
+    ("raw", "text"),
+    [
+        (b"Well, it\x92s a fine day.", "Well, it’s a fine day."),
+        (b"plain " * 60_000 + "café".encode(), "plain " * 60_000 + "café"),
+        (b"[[wiki]] [/] \x1b[31m\n" * 9, "[[wiki]] [/] \x1b[31m\n" * 9),
+    ],
+    ids=["windows", "late accent", "escapes"],
+)
+def test_bytes_become_the_right_characters(raw, text):
+    assert text_of(saved(raw), mode="text") == text
+
+
+def test_a_named_encoding_wins_and_a_wrong_one_is_refused():
+    path = saved("привет".encode("cp866"))
+    assert text_of(path, encoding="cp866") == "привет"
+    with pytest.raises(CharRNNError, match="is not utf-8"):
+        text_of(path, encoding="utf-8")
+    for name in ("klingon", "hex"):
+        with pytest.raises(CharRNNError, match="not an encoding"):
+            text_of(path, encoding=name)
+
+
+def test_accents_and_line_ends_survive_the_edge_of_a_piece(monkeypatch):
+    monkeypatch.setattr(reading, "PIECE", 100)
+    assert text_of(saved("e\u0301x\r\n" * 500), mode="text") == "éx\n" * 500
+
+
+@given(st.text(min_size=2))
+def test_any_text_survives_encoding_and_decoding(text):
+    clean = normalise(text := f"ab{text}")
+    assert text_of(saved(text), encoding="utf-8", mode="text") == clean
+    alphabet = Alphabet("".join(sorted(set(clean))))
+    assert alphabet.decode(alphabet.encode(clean)) == clean
+
+
+@pytest.mark.parametrize(
+    ("raw", "cause"),
+    [(b"", "no text"), (b" \n\n", "no text"), (b"a", "one character"), (PNG, "not look like text")],
+)
+def test_what_cannot_be_learned_is_named(cli, raw, cause):
+    assert cli("train", saved(raw)).refused("corpus.txt", cause)
+
+
+def test_a_missing_path_is_named(cli):
+    assert cli("train", "no [/] such\x1b.txt").refused("no [/] such␛.txt", "does not exist")
+
+
+def test_a_file_past_the_limit_is_refused_unread(cli):
+    with Path("huge.txt").open("wb") as file:
+        file.truncate(3 * 2**29)
+    assert cli("info", "huge.txt").refused("1.50 GB", "1 GB")
+
+
+def test_a_folder_is_read_in_order_and_says_what_it_skipped():
+    files = {"b.txt": "second", "a.txt": "first", "c/d.txt": "third", "x.png": PNG, ".git/HEAD": "no"}
+    for name, content in files.items():
+        saved(content, f"my [texts]/{name}")
+    assert text_of("my [texts]") == "first\nsecond\nthird"
+    assert load_corpus("my [texts]").notices == ("Read 3 files. Skipped .git (hidden), x.png (not text).",)
+
+
+def test_a_tilde_means_home(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    saved("some text")
+    assert text_of("~/corpus.txt") == "some text"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("t.csv", 'id,name\n1,Ann\n2,"Lee, Bo"\n3,\n'),
+        ("t.csv", "\ufeffMy list;\r\n\r\nid;Name \r\n1;Ann\r\n;\r\n2;Lee, Bo\r\n"),
+        ("t.csv", "sep=;\nname;id\nAnn;1\nLee, Bo;2\n"),
+        ("t.csv", 'name\nAnn\n"Lee, Bo"\n'),
+        ("t.csv", "name\nAnn\nLee, Bo\n"),
+        ("t.tsv", "id\tname\r1\tAnn\r2\tLee, Bo"),
+        ("t.jsonl", '{"name": "Ann"}\n\n{"name": null}\n{"id": 2, "name": "Lee, Bo"}\n'),
+    ],
+)
+def test_a_column_is_the_same_however_the_table_was_saved(name, content):
+    assert text_of(saved(content, name), column="name") == "Ann\nLee, Bo\n"
+
+
+def test_a_quotation_mark_in_a_tsv_is_text():
+    assert (
+        text_of(saved('id\tname\n1\t"Heroes" live\n2\t12" mix\n', "t.tsv"), column="name")
+        == '"Heroes" live\n12" mix\n'
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("t.csv", "id,title\n1,x\n", "Its columns: id, title"),
+        ("t.csv", 'id,name\n1,"Ann\n2,Bo\n', "line 2"),
+        ("t.csv", "name,name\na,b\n", "2 columns"),
+        ("t.csv", "name,id\nAnn,1\nLee, Bo,2\n", "line 3"),
+        ("t.jsonl", '{"name": "Ann"}\n{"name"\n', "line 2"),
+        ("t.jsonl", '{"name": "\\ud800x"}\n', "half a character"),
+    ],
+)
+def test_an_unclear_table_is_refused_with_its_cause(name, content, cause):
+    with pytest.raises(CharRNNError, match=cause):
+        text_of(saved(content, name), column="name")
+
+
+def test_lists_are_told_from_other_text():
+    names = made_up_names()
+    titles = [
+        f"The {a} of {b} and {c}" + " Returns" * (n % 3)
+        for n, (a, b, c) in enumerate(zip(names[::-3], names, names[7:], strict=False))
+    ]
+    for items in (names, titles, [f"{name} Jr." for name in names], [f"{name}\n" for name in names]):
+        assert looks_like_list("\n".join(items))
+    words = story().replace(",", "").replace(".", "").replace('"', "").split()
+    wrapped = "\n".join(" ".join(words[n : n + 14]) for n in range(0, 3000, 14))
+    verse = "\n".join(" ".join(words[n : n + 3 + n % 4]) + "\n" * (n % 24 == 0) for n in range(0, 3000, 6))
+    for text in (
+        story(),
+        wrapped,
+        verse,
+        builtin.python_source()[:100_000],
+        builtin.python_manual()[:100_000],
+    ):
+        assert not looks_like_list(text)
+
+
+def test_the_public_corpora_get_the_right_mode(shared):
+    paths = [*(shared / "corpora").iterdir(), *(shared / "untidy").glob("*.txt")]
+    lists = {path.name for path in paths if load_corpus(path).mode == "list"}
+    assert lists == {"names.txt", "cp1252-spanish-names.txt", "nfd-french-words.txt"}
+
+
+def test_a_list_is_deduplicated_shuffled_and_split_without_overlap():
+    names = made_up_names()
+    corpus = load_corpus(saved("".join(f"{name}\n{name} \n\n" for name in names)))
+    split = Split(corpus, holdout_size(corpus, 0.2), seed=0)
+    batch = next(split.training_sample(10**6, 10**6))
+    trained = [
+        corpus.alphabet.decode(lane[kept]) for lane, kept in zip(batch.targets.T, batch.scored.T, strict=True)
+    ]
+    heldout = split.heldout_text(10**6).splitlines(keepends=True)
+    assert sorted(trained + heldout) == [f"{name}\n" for name in names]
+    assert trained != sorted(trained) and len(heldout) == pytest.approx(len(names) / 5, abs=1)
+    assert (batch.tokens[:8] == corpus.alphabet.start).all()
+
+
+def test_held_out_text_never_reaches_a_training_batch(model):
+    corpus = load_corpus(saved("ab cd, " * 900 + "XYZ" * 100), Options(mode="text"))
+    split, chance = Split(corpus, 300, seed=0), np.random.default_rng(0)
+    seen = {
+        symbol
+        for step in range(200)
+        for symbol in split.training(step, model.record.plan, chance).tokens.flat
+    }
+    assert seen == {*corpus.alphabet.encode("ab cd,"), corpus.alphabet.start}
+    assert sum(batch.scored.sum() for batch in split.heldout(10**6)) == 300
+
+
+@pytest.mark.parametrize("name", [name for name, entry in CORPORA.items() if isinstance(entry, BuiltIn)])
+def test_every_built_in_corpus_loads_offline(name):
+    assert len(load_corpus(name).ids) > (4 if name == "hello" else 50_000)
+
+
+def test_a_path_wins_over_a_catalogue_name():
+    assert text_of(saved("mine", "hello")) == "mine"
+
+
+def test_ids_take_one_byte_or_two():
+    assert load_corpus("sums").ids.itemsize == 1
+    assert load_corpus(saved("".join(map(chr, range(0x4E00, 0x7E00))))).ids.itemsize == 2

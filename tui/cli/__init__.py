@@ -1,0 +1,1 @@
+"""The commands. They parse flags, call the Python API and print."""

@@ -1,0 +1,88 @@
+"""The `charrnn-tui` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+import io
+import os
+import sys
+from typing import Annotated, Any
+
+from cyclopts import App, CycloptsError, Parameter
+
+from charrnn.engine.common.errors import CharRNNError, reason
+from charrnn.tui.cli import manage as cli_keep
+from charrnn.tui.cli import query as cli_use
+from charrnn.tui.cli import train as cli_train
+from charrnn.tui.cli.output import notify
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("charrnn-tui")
+
+
+cli = App(
+    name="charrnn-tui",
+    help="Train a character-level RNN on any text, watch it learn, look inside it and steer what it writes.",
+    version=_version,
+    help_format="plaintext",
+    default_parameter=Parameter(negative=(), show_default=False),
+    suppress_keyboard_interrupt=False,
+    result_action="return_int_as_exit_code_else_zero",
+)
+_COMMANDS: list[Any] = [*cli_train.COMMANDS, *cli_use.COMMANDS, *cli_keep.COMMANDS]
+for order, command in enumerate(_COMMANDS):
+    cli.command(command, sort_key=order)
+
+
+@cli.default
+def app(
+    source: Annotated[str | None, Parameter(name="CORPUS|MODEL")] = None,
+    /,
+    *,
+    output: cli_train.Output = None,
+    force: cli_train.Force = False,
+    parent: cli_train.Parent = None,
+    options: cli_train.Flags = cli_train.DEFAULTS,
+) -> None:
+    """Open the app.
+
+    Parameters
+    ----------
+    source: str | None
+        A file, folder or catalogue name to train on, or a model to open.
+    """
+    from charrnn.corpora.catalogue import CORPORA
+    from charrnn.engine.protocol.commands import Open
+    from charrnn.engine.storage import paths as store
+
+    if source and not (source in CORPORA or store.user_path(source).exists() or store.is_model(source)):
+        raise CharRNNError(
+            f"{source} is not a command, a file or a saved run. See --help, or `charrnn-tui list`"
+        )
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise CharRNNError("The app needs a terminal. In a script, use the commands that --help lists")
+    from charrnn.tui.app.launch import launch
+
+    launch(Open(source, options, parent, store.user_path(output) if output else None, force))
+
+
+def main(arguments: list[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # whatever the locale says
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        code: int = cli(arguments, print_error=False, exit_on_error=False)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader has had enough, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    except CycloptsError as error:
+        error.verbose = False
+        notify(f"charrnn-tui: {reason(error)} See --help.")
+        return 2
+    except (CharRNNError, OSError, MemoryError) as error:
+        notify(f"charrnn-tui: {reason(error).rstrip('.')}.")
+        return 1
+    return code

@@ -1,0 +1,212 @@
+"""The commands that question a model: sample, predict, score, neurons and copies."""
+
+import random
+import sys
+from collections.abc import Iterable
+from dataclasses import asdict
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+from charrnn.engine.common.display import glyph, one_line
+from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.results import Score
+from charrnn.engine.common.settings import DEFAULT_TEMPERATURE, Feature
+from charrnn.tui.cli.output import AsJson, Text, notify, write, write_facts, write_json
+from charrnn.tui.cli.train import MovedCorpus
+
+if TYPE_CHECKING:
+    from charrnn.engine.api.model import Model
+
+Encoding = Annotated[str | None, Parameter(help="The file's encoding. Default: detected.")]
+File = Annotated[str, Parameter(allow_leading_hyphen=False, help="A text file. Default: standard input.")]
+_BARS = 15
+
+
+def load(model: str) -> "Model":
+    from charrnn.engine.api import model as api
+
+    return api.load(model, notify)
+
+
+def read(file: str, encoding: str | None) -> Iterable[str]:
+    from charrnn.engine.storage.paths import user_path
+    from charrnn.engine.text.files import read_in_pieces
+
+    return read_in_pieces(None if file == "-" else user_path(file), encoding)
+
+
+def sample(
+    model: str,
+    /,
+    *,
+    prime: Text = "",
+    length: int = 500,
+    temperature: float = DEFAULT_TEMPERATURE,
+    top_k: int | None = None,
+    top_p: float | None = None,
+    seed: int | None = None,
+    count: int | None = None,
+    new_only: bool = False,
+    corpus: MovedCorpus = None,
+    clamp: list[str] | None = None,
+) -> None:
+    """Write text, or items from a list model.
+
+    Parameters
+    ----------
+    prime: str
+        The text to go on from, or how each item starts.
+    length: int
+        How many new characters. Default: 500.
+    temperature: float
+        0 takes the top choice; higher is wilder. Default: 0.8.
+    top_k: int | None
+        Draw only from this many likeliest characters.
+    top_p: float | None
+        Draw only from the likeliest characters that add up to this probability.
+    seed: int | None
+        The same seed gives the same text.
+    count: int | None
+        How many items. Default: 10.
+    new_only: bool
+        Only distinct items that are not in the list.
+    clamp: list[str] | None
+        Hold a unit at a value: LAYER:hidden|cell:UNIT=VALUE. Can be repeated.
+    """
+    from charrnn.engine.hardware.threads import one_blas_thread
+
+    loaded, chosen = load(model), random.randrange(100_000) if seed is None else seed
+    how: Any = {
+        "temperature": temperature,
+        "top_k": top_k,
+        "top_p": top_p,
+        "seed": chosen,
+        "clamp": clamp or (),
+    }
+    if loaded.record.mode == "list" or count is not None or new_only:
+        items = loaded.items(10 if count is None else count, prime, new_only=new_only, corpus=corpus, **how)
+        write("".join(f"{item}\n" for item in items))
+    else:
+        pieces = loaded.stream(prime, length, **how)
+        with one_blas_thread():
+            while some := list(islice(pieces, 100)):
+                write("".join(some))
+                sys.stdout.flush()
+        if sys.stdout.isatty():
+            write("\n")
+    if seed is None:
+        notify(f"seed {chosen}")
+
+
+def predict(
+    model: str,
+    /,
+    *,
+    prime: Annotated[Text, Parameter(help="The text read so far.")] = "",
+    temperature: Annotated[float, Parameter(help="Default: 1, the network's own probabilities.")] = 1.0,
+    as_json: AsJson = False,
+) -> None:
+    """Show the probabilities of the next character."""
+    shares = load(model).predict(prime, temperature)
+    if as_json:
+        following = [{"char": char, "probability": share} for char, share in shares.items()]
+        return write_json({"temperature": temperature, "next": following})
+    for char, share in islice(shares.items(), _BARS):
+        write(f"{glyph(char)}\t{share:6.1%} {'█' * round(40 * share)}\n")
+
+
+def score(
+    model: str,
+    file: File = "-",
+    /,
+    *,
+    per_line: Annotated[
+        bool, Parameter(help="Start afresh on each line, and show each line's loss.")
+    ] = False,
+    per_char: Annotated[bool, Parameter(help="Show the surprise at each character.")] = False,
+    encoding: Encoding = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure how well a model predicts a text."""
+    loaded, total = load(model), Score(0, 0.0)
+    details: dict[str, list[object]] = {
+        key: [] for key, wanted in (("lines", per_line), ("chars", per_char)) if wanted
+    }
+    for part, losses, each in loaded.score_parts(read(file, encoding), per_line):
+        total += each
+        pairs = loaded.paired(part, losses) if per_char else []
+        if not as_json:
+            write("".join(f"{loss:.4f}\t{glyph(char)}\n" for char, loss in pairs))
+            write(f"{'-' if each.loss is None else format(each.loss, '.4f')}\t{part}\n" if per_line else "")
+            continue
+        details.get("lines", []).append({"text": part, **_facts(each)})
+        details.get("chars", []).extend({"char": char, "loss": loss} for char, loss in pairs)
+    if not total.characters and not total.unknown:
+        raise CharRNNError("There is no text to score. Name a file, or pipe text in")
+    write_facts(_facts(total) | (details if as_json else {}), as_json)
+
+
+def neurons(
+    model: str,
+    file: File = "-",
+    /,
+    *,
+    like: Annotated[Feature | None, Parameter(help="What the unit should track.")] = None,
+    regex: Annotated[Text | None, Parameter(help="Or: being inside a match of this expression.")] = None,
+    encoding: Encoding = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find the units that track something in a text."""
+    from charrnn.engine.analysis.units import MOST_READ
+
+    loaded, text = load(model), ""
+    for piece in read(file, encoding):
+        if len(text := text + piece) >= MOST_READ:
+            break
+    ranking = loaded.neurons(text, like, regex)
+    if as_json:
+        units = [
+            asdict(each.unit) | {"correlation": each.correlation, "sign": each.sign}
+            for each in ranking.matches
+        ]
+        return write_json({"units": units, "good": ranking.good, "verdict": ranking.verdict})
+    for each in ranking.matches:
+        write(f"{each.unit!s:16}{each.correlation:.2f}  {'rises' if each.sign > 0 else 'falls'}\n")
+    write(f"{ranking.verdict}\n")
+
+
+def copies(
+    model: str,
+    file: File = "-",
+    /,
+    *,
+    corpus: MovedCorpus = None,
+    encoding: Encoding = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find the stretches of a text that are lifted from a model's corpus."""
+    from charrnn.engine.analysis.copies import share_copied
+
+    loaded, text = load(model), "".join(read(file, encoding))
+    found = loaded.copies(text, corpus)
+    share = share_copied(found, len(text))
+    if as_json:
+        listed = [asdict(each) | {"text": text[each.start : each.end]} for each in found]
+        return write_json({"share": share, "copies": listed})
+    for each in found:
+        write(f"{each.file}:{each.line}\t{one_line(text[each.start : each.end])}\n")
+    write(f"{share:.1%} copied\n")
+
+
+def _facts(score: Score) -> dict[str, object]:
+    return {
+        "characters": score.characters,
+        "loss": score.loss,
+        "bits_per_char": score.bits_per_char,
+        "unknown": score.unknown,
+    }
+
+
+COMMANDS = (sample, predict, score, neurons, copies)

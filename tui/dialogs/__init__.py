@@ -1,0 +1,1 @@
+"""Boxes that ask the user one thing."""

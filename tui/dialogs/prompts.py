@@ -1,0 +1,98 @@
+"""Small dialogs: ask for a line, edit a text, choose from a list, and confirm."""
+
+from collections.abc import Iterable, Sequence
+from typing import Generic, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.content import Content
+from textual.events import Click
+from textual.widget import Widget
+from textual.widgets import Input, Label, OptionList
+
+from charrnn.engine.common.display import one_line, visible
+from charrnn.tui.pages.page import Overlay
+
+T = TypeVar("T")
+
+
+class Choices(OptionList):
+    """For options that are replaced: a click on a row that has just gone would crash an OptionList."""
+
+    def on_click(self, event: Click) -> None:
+        if event.style.meta.get("option", 0) >= self.option_count:
+            event.prevent_default()
+
+
+class Prompt(Overlay[T | None], Generic[T]):
+    BINDINGS = [Binding("escape", "leave", "Close")]
+    KEYS = "enter accepts · esc cancels"
+
+    def __init__(self, heading: str, hint: str = "") -> None:
+        super().__init__()
+        self._heading, self._hint = heading, hint
+
+    def body(self) -> Iterable[Widget]:
+        return ()
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title, box.border_subtitle = Content(one_line(self._heading)), Content(self.KEYS)
+            if self._hint:
+                yield Label(Content(visible(self._hint)), classes="hint")
+            yield from self.body()
+
+
+class Ask(Prompt[str]):
+    def __init__(self, heading: str, hint: str = "", value: str = "") -> None:
+        super().__init__(heading, hint)
+        self._value = value
+
+    def body(self) -> Iterable[Widget]:
+        yield Input(self._value)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.dismiss(event.value)
+
+
+class Edit(Prompt[str]):
+    """Several lines. Every way out keeps the text, so that no key loses it."""
+
+    KEYS = "enter starts a new line · esc when done"
+
+    def __init__(self, heading: str, hint: str = "", value: str = "") -> None:
+        from charrnn.tui.dialogs.text_box import TextBox
+
+        super().__init__(heading, hint)
+        self.area = TextBox(value)
+
+    def body(self) -> Iterable[Widget]:
+        yield self.area
+
+    def on_mount(self) -> None:
+        self.area.move_cursor(self.area.document.end)
+
+    def action_leave(self) -> None:
+        self.dismiss(self.area.text)
+
+
+class Choose(Prompt[int]):
+    def __init__(self, heading: str, choices: Sequence[str], hint: str = "") -> None:
+        super().__init__(heading, hint)
+        self._choices = choices
+
+    def body(self) -> Iterable[Widget]:
+        yield OptionList(*(Content(one_line(choice)) for choice in self._choices), compact=True)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        event.stop()
+        self.dismiss(event.option_index)
+
+
+class Confirm(Prompt[bool]):
+    BINDINGS = [Binding("y", "agree", "Yes"), Binding("n", "leave", "No")]
+    KEYS = "y yes · n no"
+
+    def action_agree(self) -> None:
+        self.dismiss(True)

@@ -1,0 +1,1 @@
+"""The main screen. Each pane has the actions that belong to it."""

@@ -1,0 +1,1 @@
+"""Things that draw. They hold no facts of their own."""

@@ -1,0 +1,156 @@
+"""The base of every live widget, and the styles they draw with.
+
+Drawing time comes out of training time, so these widgets make their own segments from prebuilt
+styles, and repaint only the lines that changed. Text never passes through markup.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+from textual.color import Color
+from textual.filter import LineFilter
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from charrnn.engine.common.display import HEAT, UNIT, glyph, ink, one_line, visible
+from charrnn.tui.widgets.wrapping import Wrapped
+
+Line = list[Segment]
+SURPRISE_LEVELS = 6
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+class Palette:
+    def __init__(self, base: Style, colours: tuple[str, ...]) -> None:
+        front, primary, accent, good, warning, bad = (Color.parse(colour) for colour in colours)
+        back = Color.from_rich_color(base.bgcolor)
+
+        def pen(colour: Color, bold: bool = False) -> Style:
+            return base + Style(color=colour.rich_color, bold=bold)
+
+        self.text, self.strong = pen(front), pen(front, bold=True)
+        self.muted, self.faint = pen(back.blend(front, 0.62)), pen(back.blend(front, 0.28))
+        self.primary, self.accent, self.good = pen(primary), pen(accent), pen(good)
+        self.warning, self.heading = pen(warning), pen(accent, bold=True)
+        self.cursor = self.strong + Style(reverse=True)
+        self.heat = [Style(color=ink(colour), bgcolor=colour) for colour in HEAT]
+        self.came = [style + Style(bold=True, underline=True) for style in self.heat]
+        self.bars = [pen(Color.parse(colour)) for colour in HEAT[6:13]]
+        self.unit = [  # bold and italic tell the two ends apart without colour
+            Style(color=ink(colour), bgcolor=colour, bold=n > len(UNIT) - 3, italic=n < 2)
+            for n, colour in enumerate(UNIT)
+        ]
+        self.unit[len(UNIT) // 2] = self.text
+        tints = (back.blend(bad, 0.6 * level / (SURPRISE_LEVELS - 1)) for level in range(SURPRISE_LEVELS))
+        self.surprise = [
+            self.text + Style(bgcolor=tint.rich_color, bold=n > 3) for n, tint in enumerate(tints)
+        ]
+
+
+_palette = lru_cache(16)(Palette)
+
+
+class VisibleControls(LineFilter):
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [
+            each if each.text.isprintable() else Segment(visible(each.text), each.style) for each in segments
+        ]
+
+
+class Painted(Widget):
+    """Subclasses write `paint`, and call `repaint` when what it depends on changes."""
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._lines: list[Line] = []
+        self._strips: list[Strip] | None = None
+        self._palette: Palette | None = None
+
+    def paint(self, width: int, height: int) -> Iterable[Line]:
+        raise NotImplementedError
+
+    @property
+    def palette(self) -> Palette:
+        if self._palette is None:
+            names = ("foreground", "text-primary", "text-accent", "text-success", "text-warning", "error")
+            self._palette = _palette(self.rich_style, tuple(self.app.theme_variables[name] for name in names))
+        return self._palette
+
+    def foretell(self, text: str) -> list[Line]:
+        """What to draw until there is something to show."""
+        lines = Wrapped(self.size.width - 2, text).lines()
+        above: list[Line] = [[]] * ((self.size.height - len(lines)) // 2)
+        return above + [[Segment(line.strip().center(self.size.width), self.palette.muted)] for line in lines]
+
+    def repaint(self) -> None:
+        if self._strips is None or not self.screen.is_active:
+            self._invalidate()
+            return
+        before, (width, _) = self._strips, self.size
+        self._strips = self._paint_strips(before)
+        changed = [
+            y for y, (old, new) in enumerate(zip(before, self._strips, strict=False)) if old is not new
+        ]
+        if changed:
+            self.refresh(Region(0, changed[0], width, changed[-1] - changed[0] + 1))
+
+    def render_line(self, y: int) -> Strip:
+        if self._strips is None:
+            self._strips = self._paint_strips([])
+        return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width, self.palette.text)
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._palette = None
+        self._invalidate()
+
+    def on_resize(self) -> None:
+        self._invalidate()
+
+    def _invalidate(self) -> None:
+        self._strips = None
+        self.refresh()
+
+    def _paint_strips(self, before: list[Strip]) -> list[Strip]:
+        width, height = self.size
+        lines = list(self.paint(width, height))[:height] if width and height else []
+        lines += [[]] * (height - len(lines))
+        strips = [
+            before[y]
+            if y < len(before) and line == self._lines[y]
+            else Strip(line).adjust_cell_length(width, self.palette.text)
+            for y, line in enumerate(lines)
+        ]
+        self._lines = lines
+        return strips
+
+
+@lru_cache(1 << 16)
+def cell(char: str) -> str:
+    """A character in exactly two columns, as wide ones need."""
+    return set_cell_size(glyph(char), 2)
+
+
+def fit(text: str, width: int) -> str:
+    """Any text on one line of exactly `width` columns."""
+    text = one_line(text)
+    return (
+        set_cell_size(text, max(0, width))
+        if cell_len(text) <= width or width < 1
+        else set_cell_size(text, width - 1) + "…"
+    )
+
+
+def bar(fraction: float, width: int) -> str:
+    whole, part = divmod(round(fraction * width * 8), 8)
+    return ("█" * whole + _EIGHTHS[part]).ljust(width)[:width]
+
+
+def spread(left: Line, right: Line, width: int, style: Style) -> Line:
+    """One part at each end of a line. The left gives way."""
+    room = max(0, width - Segment.get_line_length(right))
+    return [*Segment.adjust_line_length(left, room, style), *right]

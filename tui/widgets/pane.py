@@ -1,0 +1,17 @@
+"""A bordered region of the main screen."""
+
+from textual.containers import Container
+from textual.content import Content
+
+from charrnn.engine.common.display import one_line
+
+
+class Pane(Container):
+    ALLOW_MAXIMIZE = True
+    _captions = ("", "")
+
+    def caption(self, title: str, subtitle: str = "") -> None:
+        """Setting a border's text redraws the whole pane, so it is done only on a change."""
+        if (title, subtitle) != self._captions:
+            self._captions = title, subtitle
+            self.border_title, self.border_subtitle = Content(one_line(title)), Content(one_line(subtitle))
