@@ -37,16 +37,16 @@ def symbol_names() -> str:
 
 
 def brackets() -> str:
-    chance = random.Random(0)
+    rng = random.Random(0)
 
     def phrase(depth: int) -> str:
-        roll = chance.random()
+        roll = rng.random()
         if depth > 0 and roll < 0.15:
-            return '"' + " ".join(chance.choices(_WORDS, k=chance.randint(1, 4))) + '"'
+            return '"' + " ".join(rng.choices(_WORDS, k=rng.randint(1, 4))) + '"'
         if depth > 0 and roll < 0.45 + 0.11 * depth:
-            return chance.choice(_WORDS)
-        opening, closing = chance.choice([("(", ")"), ("[", "]"), ("{", "}")])
-        return opening + " ".join(phrase(depth + 1) for _ in range(chance.randint(1, 3))) + closing
+            return rng.choice(_WORDS)
+        opening, closing = rng.choice([("(", ")"), ("[", "]"), ("{", "}")])
+        return opening + " ".join(phrase(depth + 1) for _ in range(rng.randint(1, 3))) + closing
 
     return "".join(f"{phrase(0)}\n" for _ in range(_GENERATED_LINES))
 

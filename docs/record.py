@@ -51,7 +51,7 @@ async def record():
     with Worker() as worker:
         app = CharRNNApp(worker, Open(None, Options(time="18s")))
         async with app.run_test(size=SIZE):
-            while not app.panes.generator.text.wrapped.text:
+            while not app.state.text:
                 await asyncio.sleep(0.02)
             for keys, seconds in SCRIPT:
                 for key in keys:

@@ -1,4 +1,4 @@
-"""The engine, and the Python API: `train`, `resume`, `load` and the `Model` they return.
+"""The engine, and the names of its Python API.
 
 Nothing heavy is imported until it is used, so that the screen and `--help` appear at once.
 """
@@ -9,12 +9,33 @@ from typing import TYPE_CHECKING
 from charrnn.engine.common.errors import CharRNNError
 
 if TYPE_CHECKING:
-    from charrnn.engine.api.model import Model, delete, load, rename, resume, runs, train
+    from charrnn.engine.api.corpora import read
+    from charrnn.engine.api.library import catalogue, delete, rename, runs
+    from charrnn.engine.api.model import Model, load
+    from charrnn.engine.api.training import resume, train
 
-__all__ = ["CharRNNError", "Model", "delete", "load", "rename", "resume", "runs", "train"]
+__all__ = [
+    "CharRNNError",
+    "Model",
+    "catalogue",
+    "delete",
+    "load",
+    "read",
+    "rename",
+    "resume",
+    "runs",
+    "train",
+]
+_MODULES = {
+    "corpora": ("read",),
+    "library": ("catalogue", "delete", "rename", "runs"),
+    "model": ("Model", "load"),
+    "training": ("resume", "train"),
+}
 
 
 def __getattr__(name: str) -> object:
-    if name in __all__:
-        return getattr(import_module("charrnn.engine.api.model"), name)
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"charrnn.engine.api.{module}"), name)
     raise AttributeError(name)

@@ -44,21 +44,21 @@ def shared():
 
 def story(paragraphs=700, seed=0):
     """Prose of our own, with quotations."""
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     who = ["First Citizen", "The old cat", "A tall sailor", "Her brother", "Nobody", "The baker"]
     did = ["walked to", "looked at", "thought about", "ran from", "sang of", "painted", "forgot"]
     what = ["the harbour", "a green door", "the morning", "six candles", "the long road", "an apple"]
 
     def clause():
-        return f"{chance.choice(who)} {chance.choice(did)} {chance.choice(what)}"
+        return f"{rng.choice(who)} {rng.choice(did)} {rng.choice(what)}"
 
     return "".join(f'{clause()}, and said "{clause()}."\n{clause()}.\n\n' for _ in range(paragraphs))
 
 
 def made_up_names(count=600):
-    chance = random.Random(0)
+    rng = random.Random(0)
     syllables = [consonant + vowel for consonant in "klmnrst" for vowel in "aeio"]
-    return sorted({"".join(chance.choices(syllables, k=chance.randint(2, 3))).title() for _ in range(count)})
+    return sorted({"".join(rng.choices(syllables, k=rng.randint(2, 3))).title() for _ in range(count)})
 
 
 def _written(factory, name, text):

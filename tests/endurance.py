@@ -9,16 +9,16 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from charrnn.engine.common.places import home
 from charrnn.engine.storage import model_file
-from charrnn.engine.storage import paths as store
 from tests.terminal_app import TerminalApp
 
 # Trains with a save always under way, so that most kills land in one.
 _SAVING = """
 import sys
 from charrnn.engine import train
-from charrnn.engine.training import saved_run as training
-training._SOONEST_SAVE = training._LATEST_SAVE = 0
+from charrnn.engine.training import saved_run
+saved_run._SOONEST_SAVE = saved_run._LATEST_SAVE = 0
 train("sums", sys.argv[1], steps=10**6, hidden=32, threads=1)
 """
 _ARROWS = ["\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"]
@@ -53,11 +53,9 @@ def stress(seconds, seed):
 
     A 0 in it marks each launch: the app is opened again if the keys make it quit.
     """
-    chance, memory, size = random.Random(seed), [0], (100, 30)
-    store.home().mkdir(exist_ok=True)
-    store.download_path(
-        "any"
-    ).parent.touch()  # a file in the folder's place, so that no key reaches the network
+    rng, memory, size = random.Random(seed), [0], (100, 30)
+    home().mkdir(exist_ok=True)
+    (home() / "downloads").touch()  # a file in the folder's place, so that no key reaches the network
     Path("words.txt").write_text("a [/] few\x1b 字 words, " * 300, encoding="utf-8")
     Path("table.csv").write_text("id,name\n" + "".join(f"{n},item {n}\n" for n in range(300)))
     with TerminalApp("sums", "--hidden", 32, "--rows", 4096, "--threads", 1, size=size) as app:
@@ -65,21 +63,21 @@ def stress(seconds, seed):
         until = time.monotonic() + seconds
         while time.monotonic() < until:
             for _ in range(40):
-                roll = chance.random()
+                roll = rng.random()
                 if roll < 0.03:
-                    app.resize(*(size := (chance.randint(20, 200), chance.randint(6, 60))))
+                    app.resize(*(size := (rng.randint(20, 200), rng.randint(6, 60))))
                 elif roll < 0.15:
                     button, x, y = (
-                        chance.choice([0, 0, 64, 65]),
-                        chance.randint(1, size[0]),
-                        chance.randint(1, size[1] - 1),
+                        rng.choice([0, 0, 64, 65]),
+                        rng.randint(1, size[0]),
+                        rng.randint(1, size[1] - 1),
                     )
                     app.type(f"\x1b[<{button};{x};{y}M\x1b[<{button};{x};{y}m")
                 else:
-                    app.type("\x1b[27u" if roll < 0.35 else chance.choice(_KEYS))
+                    app.type("\x1b[27u" if roll < 0.35 else rng.choice(_KEYS))
                 app.idle(0.03)
-            for keys in ["\x1b[27u"] * 4 + ["o", chance.choice(["words.txt", "table.csv"]) + "\r"] * (
-                chance.random() < 0.3
+            for keys in ["\x1b[27u"] * 4 + ["o", rng.choice(["words.txt", "table.csv"]) + "\r"] * (
+                rng.random() < 0.3
             ):
                 app.type(keys)
                 app.idle(0.1)
@@ -94,13 +92,13 @@ def stress(seconds, seed):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
+    with tempfile.TemporaryDirectory() as scratch:
         # Deep down, so that random keys in the file picker do not climb out among other files.
-        (folder := Path(home, *"abcdefghijkl")).mkdir(parents=True)
+        (folder := Path(scratch, *"abcdefghijkl")).mkdir(parents=True)
         os.chdir(folder)
-        os.environ["CHARRNN_HOME"] = home
+        os.environ["CHARRNN_HOME"] = scratch
         if "kill" in sys.argv:
-            steps = [kill_at_random(home, seed) for seed in range(100)]
+            steps = [kill_at_random(scratch, seed) for seed in range(100)]
             print(f"100 kills left 100 models that open, at steps {min(steps)} to {max(steps)}")
         if "stress" in sys.argv:
             memory = stress(600, seed=int(os.environ.get("SEED", 0)))

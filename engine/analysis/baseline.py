@@ -7,10 +7,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from charrnn.engine.common.arrays import Ids
 from charrnn.engine.common.settings import LONGEST_NGRAM
 from charrnn.engine.common.slices import Sliced
-from charrnn.engine.text.alphabet import Ids
-from charrnn.engine.text.batches import Batch, Split
+from charrnn.engine.text.batches import Batch
+from charrnn.engine.text.split import Split
 
 _LONGEST = 6
 _MOST_COUNTED = 4_000_000
@@ -29,12 +30,12 @@ def counting_loss(split: Split, check_size: int) -> Sliced[float]:
             count += seen.searchsorted(keys, "right") - seen.searchsorted(keys)
             yield
     found = [count[places] for count, (_, places) in zip(counts, distinct, strict=True)]
-    chances = np.full(wanted.shape[1], 1 / len(split.corpus.alphabet))
+    probabilities = np.full(wanted.shape[1], 1 / len(split.corpus.alphabet))
     for context, followed in zip(found[::2], found[1::2], strict=True):
         # Each longer context's counts are smoothed towards the shorter one's, as strongly as suits them best.
-        smoothed = ((followed + strength * chances) / (context + strength) for strength in _STRENGTHS)
-        chances = max([chances, *smoothed], key=lambda each: np.log(each).mean())
-    return float(-np.log(chances).mean())
+        smoothed = ((followed + strength * probabilities) / (context + strength) for strength in _STRENGTHS)
+        probabilities = max([probabilities, *smoothed], key=lambda each: np.log(each).mean())
+    return float(-np.log(probabilities).mean())
 
 
 def _keys(batch: Batch) -> Iterator[Ids]:

@@ -1,28 +1,29 @@
 """Finding the stretches of a text that are lifted from the training text."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from charrnn.engine.common.arrays import Ids
+from charrnn.engine.common.modes import END
+from charrnn.engine.common.results import Copy
 from charrnn.engine.common.slices import Sliced
-from charrnn.engine.protocol.events import Mark
-from charrnn.engine.text.alphabet import END, Ids
-from charrnn.engine.text.batches import Split
+from charrnn.engine.text.split import Split
 
 _BLOCK = 1 << 19
 _MOST_MATCHES = 16  # places in one block tried for one probe; more are boilerplate, and any of them will do
 _LOW = np.uint64(2**32 - 1)
 
 
-@dataclass(frozen=True)
-class Copy:
-    start: int
-    end: int
-    file: str
-    line: int  # where it starts, from 1
+class _Span(Protocol):
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
 
 
 class CopyIndex:
@@ -32,7 +33,7 @@ class CopyIndex:
     """
 
     def __init__(self, split: Split) -> None:
-        self._corpus, self._ids = split.corpus, split.train_ids
+        self._corpus, self._ids = split.corpus, split.corpus.ids[: len(split.corpus.ids) - split.holdout]
         # Five or six words, in letters or in ideographs.
         self.shortest, self._stride = (32, 8) if len(split.corpus.alphabet) < 1000 else (12, 4)
         self._probe = self.shortest - self._stride + 1
@@ -93,7 +94,7 @@ class CopyIndex:
         return 0 if self._newline is None else int(np.count_nonzero(self._ids[start:end] == self._newline))
 
 
-def share_copied(spans: Iterable[Copy | Mark], length: int) -> float:
+def share_copied(spans: Iterable[_Span], length: int) -> float:
     copied = np.zeros(length, bool)
     for span in spans:
         copied[span.start : span.end] = True

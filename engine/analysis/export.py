@@ -9,15 +9,14 @@ from pathlib import Path
 from uuid import uuid4
 
 from charrnn.corpora.catalogue import CORPORA
+from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.display import HEAT, UNIT, glyph, heat_level, ink, unit_level, visible
 from charrnn.engine.common.record import Record
 from charrnn.engine.common.settings import Sampling, Unit
-from charrnn.engine.network.stepper import require_unit
 from charrnn.engine.network.transcript import Transcript
-from charrnn.engine.storage import model_file
-from charrnn.engine.storage import paths as store
+from charrnn.engine.storage import atomic, model_file, paths
 
-ENDINGS = (store.SUFFIX, ".csv", ".html")
+ENDINGS = (paths.SUFFIX, ".csv", ".html")
 _ROWS = 5
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>{title}</title>
@@ -35,16 +34,16 @@ b {{ border-bottom: 2px solid #888 }}
 
 
 def write(
-    path: Path, force: bool, model: Path, record: Record, best: model_file.Weights, text: Callable[[], str]
+    path: Path, force: bool, model: Path, record: Record, best: Weights, text: Callable[[], str]
 ) -> None:
     """By the ending: the model without its private parts, its loss history, or else `text`."""
     ending = path.suffix.lower()
-    with store.locked(path):
-        store.refuse_to_replace(path, force, model, record.source.path)
-        if ending == store.SUFFIX:
+    with atomic.locked(path):
+        atomic.refuse_to_replace(path, force, model, record.source.path)
+        if ending == paths.SUFFIX:
             source = record.source if record.source.path in CORPORA else replace(record.source, path="")
             return model_file.write(path, replace(record, id=uuid4().hex, source=source), best)
-        with store.replacing(path) as temporary:
+        with atomic.replacing(path) as temporary:
             temporary.write_bytes((history(record) if ending == ".csv" else text()).encode())
 
 
@@ -65,9 +64,9 @@ def page(transcript: Transcript, sampling: Sampling, unit: Unit | None) -> str:
     """The heatmap of a text or, given a unit, the text coloured by it. It needs no other file and no script."""
     text, shape = transcript.text, transcript.stepper.shape
     if unit:
-        require_unit(shape, unit)
+        shape.require_unit(unit)
         title, legend = f"Unit {unit}", "Blue is −1 and red is +1, just after each character is read."
-        values = (memory.activation(unit) for memory in transcript.memories[1:])
+        values = (state.activation(unit) for state in transcript.states[1:])
         cells = [
             _span(f"c{unit_level(v)}", f"{v:+.2f}", visible(char))
             for char, v in zip(text, values, strict=True)

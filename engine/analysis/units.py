@@ -6,17 +6,18 @@ from itertools import accumulate
 
 import numpy as np
 
+from charrnn.engine.common.arrays import Floats, Ids
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.results import Ranking, UnitMatch
 from charrnn.engine.common.settings import Feature
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.stepper import Stepper
-from charrnn.engine.text.alphabet import Floats, Ids, normalise
+from charrnn.engine.text.alphabet import normalise
 
 MOST_READ = 100_000
 _FEWEST_READ = 200
-_LANE = 1500
-_SETTLING = 30  # characters at a lane's start that are not measured
+_STREAM_LENGTH = 1500
+_SETTLING = 30  # characters at a stream's start that are not measured
 _SHORTLIST = 10
 _PATIENCE = 2.0  # seconds for a pattern to match
 # Each quotation runs to its closing mark or the end of its paragraph. ’ before a letter is an apostrophe.
@@ -98,10 +99,10 @@ def rank_units(stepper: Stepper, text: str, like: Feature | None, regex: str | N
         raise CharRNNError(
             f"Searching units needs {_FEWEST_READ} characters the model knows. Give a longer text"
         )
-    lanes = 2 * max(1, len(ids) // (2 * _LANE))
-    places = np.arange(len(ids) // lanes * lanes).reshape(lanes, -1).T  # (time, lanes)
+    streams = 2 * max(1, len(ids) // (2 * _STREAM_LENGTH))
+    places = np.arange(len(ids) // streams * streams).reshape(streams, -1).T  # (time, streams)
     ids, values = ids[places], values[places]
-    halves = [np.s_[0::2], np.s_[1::2]]  # alternate lanes, so that both halves come from all over the text
+    halves = [np.s_[0::2], np.s_[1::2]]  # alternate streams, so that both halves come from all over the text
     if any(values[_SETTLING:, half].std() == 0 for half in halves):
         raise CharRNNError(f"This text shows too little of {like or repr(regex)} to search by")
     units, sums = stepper.shape.units(), (yield from _sums(stepper, ids, values))
@@ -116,18 +117,14 @@ def rank_units(stepper: Stepper, text: str, like: Feature | None, regex: str | N
 
 
 def _sums(stepper: Stepper, ids: Ids, values: Floats) -> Sliced[Floats]:
-    """Each unit's sums of a, a² and a × value over time: (3, lanes, units)."""
+    """Each unit's sums of a, a² and a × value over time: (3, streams, units)."""
     sums = np.zeros((3, ids.shape[1], len(stepper.shape.units())))
-    memory = fresh = stepper.start(ids.shape[1])
+    state = stepper.start(ids.shape[1])
     for time, (symbols, value) in enumerate(zip(ids, values, strict=True)):
-        memory = stepper.read(memory, symbols)
-        if stepper.end is not None:  # a list's items each start afresh
-            for parts, starts in zip(memory[:3], fresh[:3], strict=True):
-                for part, start in zip(parts, starts, strict=True):
-                    part[symbols == stepper.end] = start[0]
+        state = stepper.read_each(state, symbols)
         if time >= _SETTLING:
-            cells = map(np.tanh, memory.cell) if stepper.shape.cell == "lstm" else []
-            seen = np.hstack([*memory.hidden, *cells], dtype=float)
+            cells = map(np.tanh, state.cell) if stepper.shape.cell == "lstm" else []
+            seen = np.hstack([*state.hidden, *cells], dtype=float)
             sums[0] += seen
             sums[1] += seen * seen
             sums[2] += seen * value[:, None]

@@ -1,42 +1,46 @@
-"""The Python API, which the commands also use. docs/python.md is its manual."""
+"""A trained model, and the questions that it answers."""
 
 import logging
-import secrets
-import signal
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice, tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from charrnn.engine.analysis import export
-from charrnn.engine.analysis import units as neurons
+from charrnn.corpora.catalogue import READY_MODELS
+from charrnn.engine.analysis import export, units
 from charrnn.engine.analysis.baseline import counting_loss
-from charrnn.engine.analysis.copies import Copy, CopyIndex
-from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.common.options import Options
-from charrnn.engine.common.record import Record
-from charrnn.engine.common.results import Ranking, Score
-from charrnn.engine.common.settings import DEFAULT_TEMPERATURE, Clamp, Feature, Sampling, Unit, require
+from charrnn.engine.analysis.copies import CopyIndex, share_copied
+from charrnn.engine.common.arrays import Floats
+from charrnn.engine.common.errors import CharRNNError, Notify
+from charrnn.engine.common.places import Place, user_path
+from charrnn.engine.common.results import Copy, Notes, Ranking, Score
+from charrnn.engine.common.settings import (
+    DEFAULT_TEMPERATURE,
+    Clamp,
+    Feature,
+    Sampling,
+    Unit,
+    choose_seed,
+    require,
+)
 from charrnn.engine.common.slices import finish
 from charrnn.engine.hardware.threads import one_blas_thread, usable_threads
-from charrnn.engine.network import stepper as sampler
-from charrnn.engine.network.gumbel import probabilities
+from charrnn.engine.network.gumbel import write_quickly
 from charrnn.engine.network.items import find_items, shortfall
+from charrnn.engine.network.sampler import probabilities
+from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.network.transcript import Transcript, within_limit
-from charrnn.engine.storage import model_file
-from charrnn.engine.storage import paths as store
-from charrnn.engine.text.alphabet import END, Alphabet, Floats, name_some, normalise
-from charrnn.engine.text.batches import Split, stored_split
+from charrnn.engine.storage import model_file, paths
+from charrnn.engine.storage.notes import read_notes
+from charrnn.engine.text.alphabet import Alphabet, name_some, normalise
 from charrnn.engine.text.files import normalised, split_lines
 from charrnn.engine.text.lists import KnownItems
+from charrnn.engine.text.split import Split, stored_split
 
 if TYPE_CHECKING:
     from charrnn.engine.network.scorer import Scorer
-    from charrnn.engine.training.saved_run import Training
 
-Notify = Callable[[str], None]
-Place = str | Path | None
 _log = logging.getLogger("charrnn")
 
 
@@ -47,36 +51,84 @@ class Model:
         self.path, self.notify = path, notify
         self.record, self._weights, _ = model_file.read(path)
         self.alphabet = Alphabet(self.record.alphabet)
+        self._item_end = self.record.rules.item_end
 
     @property
     def heldout_loss(self) -> float | None:
         return self.record.heldout_loss
 
-    def sample(self, prime: str = "", length: int = 500, **how: Any) -> str:
-        """The prime and `length` new characters. `how` is temperature, top_k, top_p, seed and clamp."""
-        with one_blas_thread():
-            return "".join(self.stream(prime, length, **how))
+    @property
+    def credit(self) -> str | None:
+        """For a ready-made model, what it was trained on."""
+        return next((entry.credit for entry in READY_MODELS.values() if entry.path == self.path), None)
 
-    def stream(self, prime: str = "", length: int = 500, **how: Any) -> Iterator[str]:
+    def notes(self) -> Notes:
+        """The primes, drafts and starred items that the app kept."""
+        return read_notes(self.record.id)
+
+    def sample(
+        self,
+        prime: str = "",
+        length: int = 500,
+        *,
+        temperature: float = DEFAULT_TEMPERATURE,
+        top_k: int | None = None,
+        top_p: float | None = None,
+        seed: int | None = None,
+        clamp: Sequence[str] = (),
+    ) -> str:
+        """The prime and `length` new characters."""
+        return "".join(
+            self.stream(
+                prime, length, temperature=temperature, top_k=top_k, top_p=top_p, seed=seed, clamp=clamp
+            )
+        )
+
+    def stream(
+        self,
+        prime: str = "",
+        length: int = 500,
+        *,
+        temperature: float = DEFAULT_TEMPERATURE,
+        top_k: int | None = None,
+        top_p: float | None = None,
+        seed: int | None = None,
+        clamp: Sequence[str] = (),
+    ) -> Iterator[str]:
         """The prime, then each new character as it is drawn."""
         require("--length", length, 0)
-        stepper, sampling, seed = self._writer(**how)
-        prime = self._fit(prime)
-        return chain([prime], sampler.write(stepper, prime, length, sampling, seed))
+        stepper, sampling, prime = self._stepper(clamp), Sampling(temperature, top_k, top_p), self._fit(prime)
+        return chain(
+            [prime], _on_one_thread(write_quickly(stepper, prime, length, sampling, choose_seed(seed)))
+        )
 
     def items(
-        self, count: int = 10, prime: str = "", *, new_only: bool = False, corpus: Place = None, **how: Any
+        self,
+        count: int = 10,
+        prime: str = "",
+        *,
+        new_only: bool = False,
+        corpus: Place = None,
+        temperature: float = DEFAULT_TEMPERATURE,
+        top_k: int | None = None,
+        top_p: float | None = None,
+        seed: int | None = None,
+        clamp: Sequence[str] = (),
     ) -> list[str]:
         """Items from a list model that start with `prime`. With `new_only`, distinct and not in the list."""
-        if self.record.mode != "list":
+        if not self._item_end:
             raise CharRNNError("This model writes running text. Use --length, or train with --mode list")
         require("--count", count, 1, 10**7)
-        stepper, sampling, seed = self._writer(**how)
-        prefix, known = self._fit(prime), KnownItems() if new_only else None
+        stepper, sampling, prefix = (
+            self._stepper(clamp),
+            Sampling(temperature, top_k, top_p),
+            self._fit(prime),
+        )
+        known = KnownItems() if new_only else None
         if known:
             finish(known.learn(self._split(corpus).corpus.ids, self.alphabet))
         with one_blas_thread():
-            found = finish(find_items(stepper, prefix, count, sampling, seed, known))
+            found = finish(find_items(stepper, prefix, count, sampling, choose_seed(seed), known))
         if len(found) < count:
             self.notify(shortfall(len(found), count))
         return found
@@ -85,8 +137,8 @@ class Model:
         """Every symbol's probability of coming next, likeliest first."""
         stepper = self._stepper()
         scores = stepper.scores(stepper.read_text(self._fit(prime)))
-        shares = probabilities(scores, Sampling(temperature))
-        return {self.record.alphabet[each]: float(shares[each]) for each in (-scores).argsort(kind="stable")}
+        chances = probabilities(scores, Sampling(temperature))
+        return {self.record.alphabet[each]: float(chances[each]) for each in (-scores).argsort(kind="stable")}
 
     def score(self, text: str | Iterable[str], per_line: bool = False) -> Score:
         """The loss on a text, or on an open file, which is read a piece at a time."""
@@ -102,10 +154,9 @@ class Model:
     ) -> Iterator[tuple[str, Floats, Score]]:
         """Each line, or each piece of a text read in order, with its characters' losses and its score."""
         pieces = normalised([text] if isinstance(text, str) else text)
-        is_list = self.record.mode == "list"
         unknown: set[str] = set()
-        for part, losses in (self._score_lines if per_line or is_list else self._score_pieces)(pieces):
-            skipped = len(part) + is_list - len(losses)
+        for part, losses in (self._score_lines if per_line or self._item_end else self._score_pieces)(pieces):
+            skipped = len(part) + len(self._item_end) - len(losses)
             if skipped:
                 unknown.update(self.alphabet.unknown(part))
             yield part, losses, Score(len(losses), float(losses.sum(dtype=float)), skipped)
@@ -113,7 +164,7 @@ class Model:
 
     def paired(self, part: str, losses: Floats) -> list[tuple[str, float]]:
         """A part's losses, each with the character that it belongs to."""
-        scored = self.alphabet.decode(self.alphabet.encode(part)) + END * (self.record.mode == "list")
+        scored = self.alphabet.decode(self.alphabet.encode(part)) + self._item_end
         return list(zip(scored, losses.tolist(), strict=True))
 
     def counting_loss(self, corpus: Place = None) -> float | None:
@@ -122,18 +173,25 @@ class Model:
             return None
         return finish(counting_loss(self._split(corpus), self.record.plan.check_size))
 
-    def neurons(self, text: str, like: Feature | None = None, regex: str | None = None) -> Ranking:
+    def neurons(
+        self, text: str | Iterable[str], like: Feature | None = None, regex: str | None = None
+    ) -> Ranking:
         """The units that best track a feature of the text."""
-        text = normalise(text)[: neurons.MOST_READ]
+        pieces = normalised([text] if isinstance(text, str) else text)
+        text = "".join(islice(chain.from_iterable(pieces), units.MOST_READ))
         self._name_skipped(self.alphabet.unknown(text))
         with one_blas_thread():
-            return finish(neurons.rank_units(self._stepper(), text, like, regex))
+            return finish(units.rank_units(self._stepper(), text, like, regex))
 
     def copies(self, text: str, corpus: Place = None) -> list[Copy]:
         """The stretches of `text` that are lifted from the training text."""
         index = CopyIndex(self._split(corpus))
         finish(index.build())
         return index.find(normalise(text))
+
+    @staticmethod
+    def share_copied(copies: list[Copy], text: str) -> float:
+        return share_copied(copies, len(text))
 
     def export(
         self,
@@ -145,44 +203,29 @@ class Model:
         unit: str | None = None,
     ) -> None:
         """By the path's ending: the best weights, the loss history, or a page showing `text`."""
-        path = store.user_path(path)
+        path = user_path(path)
         if path.suffix.lower() not in export.ENDINGS:
             raise CharRNNError(
                 f"Cannot tell what to write to {path}. End its name in {', '.join(export.ENDINGS)}"
             )
 
         def page() -> str:
-            shown = self._fit(text, as_prefix=False) if text else self.sample(length=300, seed=0)
+            shown = self.alphabet.fit(text, self.notify) if text else self.sample(length=300, seed=0)
             transcript = Transcript(self._stepper())
             finish(transcript.extend(within_limit(shown)))
             return export.page(transcript, Sampling(temperature), Unit.parse(unit) if unit else None)
 
         export.write(path, force, self.path, self.record, self._weights, page)
 
-    def _writer(
-        self,
-        temperature: float = DEFAULT_TEMPERATURE,
-        top_k: int | None = None,
-        top_p: float | None = None,
-        seed: int | None = None,
-        clamp: Sequence[str] = (),
-    ) -> tuple[sampler.Stepper, Sampling, int]:
-        require("--seed", seed, 0)
-        seed = secrets.randbelow(2**32) if seed is None else seed
-        return self._stepper(clamp), Sampling(temperature, top_k, top_p), seed
-
-    def _stepper(self, clamps: Sequence[str] = ()) -> sampler.Stepper:
+    def _stepper(self, clamps: Sequence[str] = ()) -> Stepper:
         parsed = [Clamp.parse(each) for each in ([clamps] if isinstance(clamps, str) else clamps)]
-        return sampler.Stepper(self.record, self._weights, self.alphabet, parsed)
+        return Stepper(self.record, self._weights, self.alphabet, parsed)
 
-    def _fit(self, prime: str, as_prefix: bool = True) -> str:
-        prime, notice = self.alphabet.fit(prime, as_prefix and self.record.mode == "list")
-        if notice:
-            self.notify(notice)
-        return prime
+    def _fit(self, prime: str) -> str:
+        return self.alphabet.fit(prime, self.notify, self._item_end)
 
     def _split(self, corpus: Place) -> Split:
-        if not corpus and store.needs_download(name := self.record.source.path):
+        if not corpus and paths.needs_download(name := self.record.source.path):
             raise CharRNNError(f"This needs the model's corpus. To download it, add --corpus {name}")
         return stored_split(self.record, corpus)
 
@@ -206,65 +249,22 @@ class Model:
         return zip(texts, self._scorer.in_order(map(self.alphabet.encode, again)), strict=True)
 
     def _score_lines(self, pieces: Iterable[str]) -> Iterator[tuple[str, Floats]]:
-        is_list = self.record.mode == "list"
-        lines = filter(None, map(str.strip, split_lines(pieces))) if is_list else split_lines(pieces)
+        lines = filter(None, map(str.strip, split_lines(pieces))) if self._item_end else split_lines(pieces)
         while some := list(islice(lines, 4096)):
-            losses = self._scorer.each_afresh([*map(self.alphabet.encode, some)], is_list)
+            losses = self._scorer.each_afresh([*map(self.alphabet.encode, some)], self._item_end)
             yield from zip(some, losses, strict=True)
 
 
 def load(model: str | Path, notify: Notify = _log.warning) -> Model:
     """A model file, a saved run or a ready-made model."""
-    return Model(store.find_model(model), notify)
+    return Model(paths.find_model(model), notify)
 
 
-def train(
-    corpus: str | Path,
-    output: Place = None,
-    *,
-    force: bool = False,
-    parent: Place = None,
-    watch: Callable[[Record], None] | None = None,
-    notify: Notify = _log.info,
-    **options: Any,
-) -> Model:
-    """Train on a file, a folder or a catalogue name. `options` are the `train` command's flags."""
-    from charrnn.engine.training import foreground as jobs
-
-    return _drive(jobs.begin(corpus, Options(**options), output, force, parent), notify, watch)
-
-
-def resume(
-    model: str | Path,
-    *,
-    time: Any = None,
-    steps: int | None = None,
-    corpus: Place = None,
-    watch: Callable[[Record], None] | None = None,
-    notify: Notify = _log.info,
-) -> Model:
-    """Finish what was planned or, given a time or steps, train that much more."""
-    from charrnn.engine.training import foreground as jobs
-
-    return _drive(jobs.go_on(model, Options(time=time, steps=steps), corpus), notify, watch)
-
-
-def runs() -> list[str]:
-    """The names of the saved runs, newest first."""
-    return [path.stem for _, path in store.saved_runs()]
-
-
-def rename(run: str, new_name: str) -> None:
-    store.rename_run(run, new_name)
-
-
-def delete(run: str) -> None:
-    store.delete_run(run)
-
-
-def _drive(job: "Training", notify: Notify, watch: Callable[[Record], None] | None) -> Model:
-    from charrnn.engine.training import foreground as jobs
-
-    if stopped_by := jobs.drive(job, notify, watch):
-        signal.raise_signal(stopped_by)  # now that the run is saved, it does what it would have done
-    return Model(job.path)
+def _on_one_thread(characters: Iterator[str]) -> Iterator[str]:
+    """Drawn in bunches, so that the limit on threads is never left in force for the caller."""
+    while True:
+        with one_blas_thread():
+            some = list(islice(characters, 100))
+        if not some:
+            return
+        yield from some

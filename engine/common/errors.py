@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 # Called with what is being done and the fraction done. It cancels the work by raising.
 Report = Callable[[str, float], None]
+Notify = Callable[[str], None]  # takes a line that the user should read
 
 
 class CharRNNError(Exception):

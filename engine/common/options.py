@@ -3,24 +3,22 @@
 import math
 import re
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal, TypedDict, get_args
 
 from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.common.settings import LONGEST_NGRAM, MOST_LAYERS, Cell, Device, Mode, Precision, require
+from charrnn.engine.common.modes import Mode
+from charrnn.engine.common.settings import LONGEST_NGRAM, MOST_LAYERS, Cell, Device, Precision, require
 
-DEFAULT_SECONDS = 60.0
+DEFAULT_TIME = "60s"
 
 
-def parse_time(time: str | float) -> float:
-    """Seconds, from a number or from text such as 90, 30s, 5m or 1h30m."""
-    if isinstance(time, str):
-        number = r"(\d+\.?\d*|\.\d+)"
-        pattern = rf"(?:{number}h)?(?:{number}m(?:in)?)?(?:{number}s?)?"
-        parts = re.fullmatch(pattern, time.replace(" ", "").lower())
-        hours, minutes, rest = map(float, parts.groups("0")) if parts else (0, 0, 0)
-        seconds = 3600 * hours + 60 * minutes + rest
-    else:
-        seconds = time
+def parse_time(time: str) -> float:
+    """Seconds, from text such as 90, 30s, 5m or 1h30m."""
+    number = r"(\d+\.?\d*|\.\d+)"
+    pattern = rf"(?:{number}h)?(?:{number}m(?:in)?)?(?:{number}s?)?"
+    parts = re.fullmatch(pattern, time.replace(" ", "").lower())
+    hours, minutes, rest = map(float, parts.groups("0")) if parts else (0, 0, 0)
+    seconds = 3600 * hours + 60 * minutes + rest
     if not 0 < seconds < math.inf:
         raise CharRNNError(f"{time!r} is not a length of time. Write it like 30s, 5m or 1h30m")
     return seconds
@@ -123,4 +121,37 @@ class Options:
     @property
     def seconds(self) -> float | None:
         """The time allowed, or None for a run counted in steps."""
-        return None if self.steps else parse_time(self.time or DEFAULT_SECONDS)
+        return None if self.steps else parse_time(self.time or DEFAULT_TIME)
+
+
+class OptionKeywords(TypedDict, total=False):
+    """`Options` as the keywords of a function."""
+
+    time: str | float | None
+    steps: int | None
+    seed: int
+    holdout: float | None
+    mode: Mode | None
+    encoding: str | None
+    column: str | None
+    preset: Literal["classic"] | None
+    cell: Cell | None
+    layers: int | None
+    hidden: int | None
+    batch: int | None
+    window: int | None
+    rate: float | None
+    dropout: float | None
+    ngrams: int | None
+    rows: int | None
+    device: Device
+    threads: int | None
+    precision: Precision
+
+
+def options_from(keywords: OptionKeywords) -> Options:
+    """Python callers may give the time as a number of seconds."""
+    values: dict[str, Any] = dict(keywords)
+    if isinstance(time := keywords.get("time"), int | float):
+        values["time"] = f"{time:f}s"
+    return Options(**values)

@@ -4,11 +4,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from uuid import uuid4
 
-from charrnn.engine.common.display import clock
-from charrnn.engine.common.settings import Mode, Plan, Shape
+import msgspec
+
+from charrnn.engine.common.history import Moment, Point, Verdict, read_curves
+from charrnn.engine.common.modes import MODES, Mode, ModeRules
+from charrnn.engine.common.settings import Plan, Shape
 
 FORMAT = 1
-_OVERFIT_MARGIN = 0.015  # nats; smaller rises are noise from the size of the check
 
 
 @dataclass(frozen=True)
@@ -21,44 +23,35 @@ class Source:
     column: str | None = None
 
 
-@dataclass(frozen=True)
-class Point:
-    step: int
-    seconds: float
-    loss: float
+class Progress(msgspec.Struct):
+    """How far a run has come. A phase is one warm-up and decay; training on after the end starts another."""
 
-    def __deepcopy__(self, memo: object) -> "Point":
-        return self  # frozen, and a record that is copied for saving holds hundreds
-
-
-@dataclass(frozen=True)
-class Moment:
-    """What the network wrote at one point of its run."""
-
-    step: int
-    seconds: float
-    text: str
-
-
-@dataclass
-class Progress:
     steps: int = 0
     seconds: float = 0.0
     characters: int = 0
-    # A leg is one warm-up and decay. Training on after the end starts another.
-    leg_step: int = 0
-    leg_seconds: float = 0.0
-    leg_checks: int = 0
-    leg_points: int = 0
+    phase_start_step: int = msgspec.field(default=0, name="leg_step")
+    phase_start_seconds: float = msgspec.field(default=0.0, name="leg_seconds")
+    phase_checks: int = msgspec.field(default=0, name="leg_checks")
+    phase_points: int = msgspec.field(default=0, name="leg_points")
     finished: bool = False
     rollbacks: int = 0
     forgot_at: int = 0  # characters read when rare rows were last forgotten
     train_loss: float | None = None  # a running mean
     best: Point | None = None  # the check whose weights are kept
 
+    @property
+    def phase_steps(self) -> int:
+        return self.steps - self.phase_start_step
+
+    @property
+    def phase_seconds(self) -> float:
+        return self.seconds - self.phase_start_seconds
+
 
 @dataclass
 class Record:
+    """A run's settings and history. While it trains, its `Run` owns this and everything else only reads it."""
+
     alphabet: str
     mode: Mode
     shape: Shape
@@ -78,37 +71,30 @@ class Record:
             raise ValueError("its alphabet or id is not valid")
 
     @property
+    def rules(self) -> ModeRules:
+        return MODES[self.mode]
+
+    @property
     def chars_per_second(self) -> int:
         return round(self.progress.characters / self.progress.seconds) if self.progress.seconds else 0
 
     @property
     def fraction(self) -> float:
-        """How much of the present leg is done, by time or by steps, whichever is further on."""
+        """How much of the present phase is done, by time or by steps, whichever is further on."""
         progress, plan = self.progress, self.plan
-        by_time = (progress.seconds - progress.leg_seconds) / plan.seconds if plan.seconds else 0
-        by_steps = (progress.steps - progress.leg_step) / plan.steps if plan.steps else 0
+        by_time = progress.phase_seconds / plan.seconds if plan.seconds else 0
+        by_steps = progress.phase_steps / plan.steps if plan.steps else 0
         return min(1.0, max(by_time, by_steps))
 
     @property
     def seconds_left(self) -> float | None:
-        spent = self.progress.seconds - self.progress.leg_seconds
+        spent = self.progress.phase_seconds
         if self.fraction > 0.02:
             return spent * (1 / self.fraction - 1)
         return self.plan.seconds and self.plan.seconds - spent
 
     @property
-    def verdict(self) -> str:
-        """What the held-out curve says, in plain words."""
-        curve = self.heldout_curve
+    def verdict(self) -> Verdict:
         if not self.plan.holdout:
-            return "Nothing is held out."
-        if len(curve) < 4:
-            return "Too early to tell."
-        best = min(curve, key=lambda point: point.loss)
-        # While the rate is high the curve wanders; overfitting is a rise that lasts as training loss falls.
-        if all(point.loss > best.loss + _OVERFIT_MARGIN for point in curve[-3:]):
-            since = [point.loss for point in self.train_curve if point.step >= best.step]
-            if since and since[-1] < since[0]:
-                return f"Overfitting since {clock(best.seconds)}."
-        earlier = min(point.loss for point in curve[: len(curve) * 4 // 5])
-        return "Still improving." if best.loss < earlier - 0.005 else "Levelled off."
+            return Verdict("unmeasured")
+        return read_curves(self.train_curve, self.heldout_curve)

@@ -1,9 +1,10 @@
-"""What questions to a model return."""
+"""What the engine answers with."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from charrnn.engine.common.settings import Unit
+from charrnn.engine.common.settings import Shape, Unit
 
 GOOD_CORRELATION = 0.5
 
@@ -53,3 +54,70 @@ class Ranking:
         if self.good:
             return f"Unit {best.unit} tracks {self.feature} ({best.correlation:.2f})."
         return f"No unit tracks {self.feature} well: the best reaches {best.correlation:.2f}."
+
+
+class Guess(NamedTuple):
+    char: str
+    probability: float
+
+
+class Column(NamedTuple):
+    """One position: the character just read, and what might come next."""
+
+    read: str  # "" before the first
+    guesses: tuple[Guess, ...]  # likeliest first, at the knob's temperature
+    came: Guess | None = None  # what really came next
+    surprise: float | None = None  # at that, in nats, whatever the temperature
+
+    def with_came(self, rows: int) -> tuple[Guess, ...]:
+        """The first `rows` guesses, the last giving way to the character that came if it is not among them."""
+        shown = self.guesses[:rows]
+        return shown if self.came is None or self.came in shown else (*shown[:-1], self.came)
+
+
+@dataclass(frozen=True)
+class Copy:
+    """A stretch of a text that also stands in the corpus."""
+
+    start: int
+    end: int
+    file: str
+    line: int  # where it starts, from 1
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    name: str
+    modified: float
+    shape: Shape | None = None  # None if the file cannot be read
+    steps: int = 0
+    heldout_loss: float | None = None
+    finished: bool = False
+    corpus: str = ""
+
+    def facts(self) -> list[str]:
+        if self.shape is None:
+            return ["cannot be read"]
+        loss = [] if self.heldout_loss is None else [f"held-out {self.heldout_loss:.3f}"]
+        unfinished = [] if self.finished else ["unfinished"]
+        return [str(self.shape), *loss, f"{self.steps:,} steps", *unfinished]
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What the user wrote or chose beside a run."""
+
+    prime: str = ""
+    drafts: tuple[str, ...] = ()  # earlier primes and steered text, oldest first
+    starred: tuple[str, ...] = ()
+
+    def with_draft(self, text: str) -> "Notes":
+        if not text.strip() or text in self.drafts:
+            return self
+        return replace(self, drafts=(*self.drafts, text))
+
+    def with_star_toggled(self, item: str) -> "Notes":
+        if item in self.starred:  # it becomes a draft, so that a slip of the finger loses nothing
+            others = tuple(each for each in self.starred if each != item)
+            return replace(self, starred=others).with_draft(item)
+        return replace(self, starred=(*self.starred, item))

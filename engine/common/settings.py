@@ -2,12 +2,12 @@
 
 import math
 import re
+import secrets
 from dataclasses import dataclass
 from typing import Literal
 
 from charrnn.engine.common.errors import CharRNNError
 
-Mode = Literal["text", "list"]
 Cell = Literal["lstm", "gru", "rnn"]
 Device = Literal["auto", "cpu", "cuda", "mps"]
 Precision = Literal["auto", "float32", "bfloat16"]
@@ -15,7 +15,6 @@ StateKind = Literal["hidden", "cell"]
 Feature = Literal["quotes", "brackets", "line-position", "indent"]
 
 DEFAULT_TEMPERATURE = 0.8
-DEFAULT_SPEED = 60  # characters a second
 LONGEST_NGRAM = 8
 MOST_SYMBOLS = 2**16 - 1
 MOST_LAYERS = 64
@@ -29,14 +28,10 @@ def require(name: str, value: float | None, least: float, most: float = math.inf
         raise CharRNNError(f"{name} must be {span}, not {value}")
 
 
-def require_memory(needed: float, what: str, remedy: str, free: float | None = None) -> None:
-    import psutil
-
-    free = psutil.virtual_memory().available if free is None else free
-    if needed > free:
-        raise CharRNNError(
-            f"{what} needs about {needed / 2**30:,.1f} GB of memory, and {free / 2**30:,.1f} GB is free. {remedy}"
-        )
+def choose_seed(seed: int | None = None) -> int:
+    """The user's seed or, without one, a new one that is short enough to type again."""
+    require("--seed", seed, 0)
+    return secrets.randbelow(100_000) if seed is None else seed
 
 
 @dataclass(frozen=True)
@@ -72,6 +67,10 @@ class Shape:
         return sizes | {"head.weight": (self.symbols, self.features), "head.bias": (self.symbols,)}
 
     @property
+    def recurrent_weights(self) -> int:
+        return sum(math.prod(size) for name, size in self.tensors().items() if name.startswith("rnn.weight"))
+
+    @property
     def weights(self) -> int:
         return sum(map(math.prod, self.tensors().values()))
 
@@ -81,6 +80,14 @@ class Shape:
         return [
             Unit(layer, kind, n) for kind in kinds for layer in range(self.layers) for n in range(self.hidden)
         ]
+
+    def require_unit(self, unit: "Unit") -> None:
+        if unit.state == "cell" and self.cell != "lstm":
+            raise CharRNNError(f"Only an LSTM has a cell state. Use {unit.layer}:hidden:{unit.unit}")
+        if not (0 <= unit.layer < self.layers and 0 <= unit.unit < self.hidden):
+            raise CharRNNError(
+                f"No unit {unit}: layers go from 0 to {self.layers - 1}, units to {self.hidden - 1}"
+            )
 
     def __str__(self) -> str:
         inputs = f"+ {self.ngrams}-grams" if self.ngrams else "one-hot"

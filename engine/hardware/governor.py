@@ -15,7 +15,7 @@ class Governor:
         self._most = most
         self.threads = self._settled = first or most
         self._wait = 0.2  # seconds until the next trial; it grows while trials change nothing
-        self._pace = 0.0  # seconds for a unit of work, before the last trial
+        self._cost = 0.0  # seconds for a unit of work, before the last trial
         self._upward = False
         self._seconds, self._work, self._steps = 0.0, 0, -1
 
@@ -26,16 +26,16 @@ class Governor:
             self._seconds, self._work = self._seconds + seconds, self._work + work
         if self._most == 1 or (self._steps < 3 and self._seconds < 2 * self._TRIAL):
             return
-        pace = self._seconds / self._work
+        cost = self._seconds / self._work
         if self.threads != self._settled:
             if self._seconds < self._TRIAL:
                 return
-            if pace < 0.9 * self._pace:
+            if cost < 0.9 * self._cost:
                 self._settled, self._wait = self.threads, 0.5
             else:
                 self.threads, self._wait = self._settled, min(8.0, 4 * self._wait)
-        elif self._seconds > self._wait or (self._seconds > 0.3 and pace > 1.5 * self._pace):
-            self._pace = pace
+        elif self._seconds > self._wait or (self._seconds > 0.3 and cost > 1.5 * self._cost):
+            self._cost = cost
             self._upward = self.threads == 1 or (self.threads < self._most and not self._upward)
             idle_cores = (1 - psutil.cpu_percent() / 100) * (psutil.cpu_count() or 1)  # since the last call
             if not self._upward:

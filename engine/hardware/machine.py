@@ -18,7 +18,7 @@ from charrnn.engine.common.options import Options
 from charrnn.engine.common.settings import Device
 from charrnn.engine.hardware.threads import usable_threads
 
-_LONGEST_SURVEY = 0.1  # seconds for each setting
+_LONGEST_MEASUREMENT = 0.1  # seconds for each setting
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
@@ -29,14 +29,14 @@ class Machine:
     threads: int
     flops: float  # per second, through an LSTM's forward and backward pass
     free_memory: float | None = None  # of a GPU
-    crowded: bool = False  # one thread was far quicker than several, as it is with busy neighbours
+    busy: bool = False  # one thread was far quicker than several, as it is with busy neighbours
 
 
 @cache
 def prepare() -> None:
     """Process-wide settings that make small steps quick."""
     # Threads take on the arithmetic mode of their maker, and denormal numbers are slow on some processors.
-    with borrowed():
+    with restoring_threads():
         torch.set_num_threads(usable_threads())
         torch.set_flush_denormal(True)
         torch.ones(1 << 20).sum()
@@ -48,7 +48,7 @@ def prepare() -> None:
 
 
 @contextmanager
-def borrowed() -> Iterator[None]:
+def restoring_threads() -> Iterator[None]:
     """Leave PyTorch's thread count as the caller had it."""
     threads = torch.get_num_threads()
     try:
@@ -78,7 +78,12 @@ def mixed_precision(device: str, precision: str) -> AbstractContextManager[objec
     return torch.autocast(device, torch.bfloat16, enabled=precision == "bfloat16")
 
 
-def survey(options: Options) -> Machine:
+def compute_type(device: torch.device) -> torch.dtype:
+    """bfloat16 inside `mixed_precision`, where that asks for it."""
+    return torch.get_autocast_dtype(device.type) if torch.is_autocast_enabled(device.type) else torch.float32
+
+
+def measure_machine(options: Options) -> Machine:
     """A run counted in steps is planned without timings, so that it can be repeated."""
     prepare()
     device = choose_device(options.device)
@@ -104,13 +109,13 @@ def _has_bfloat16(device: str) -> bool:
     return device == "cpu" and bool(abilities.get("avx512_bf16") or abilities.get("amx_bf16"))
 
 
-@borrowed()
+@restoring_threads()
 def _measure(device: str, precision: str, threads: int) -> float:
     torch.set_num_threads(threads)
-    hidden, lanes, window = (128, 32, 16) if device == "cpu" else (1024, 256, 64)
+    hidden, batch, window = (128, 32, 16) if device == "cpu" else (1024, 256, 64)
     with torch.random.fork_rng(devices=[]):
         lstm = torch.nn.LSTM(32, hidden).to(device)
-    inputs = torch.ones(window, lanes, 32, device=device, dtype=getattr(torch, precision))
+    inputs = torch.ones(window, batch, 32, device=device, dtype=getattr(torch, precision))
     times = []
     for _ in range(6):
         started = time.perf_counter()
@@ -119,6 +124,6 @@ def _measure(device: str, precision: str, threads: int) -> float:
             total.backward()
         total.item()  # waits for a GPU
         times.append(time.perf_counter() - started)
-        if sum(times[1:]) > _LONGEST_SURVEY:  # as happens when threads wait for a shared core
+        if sum(times[1:]) > _LONGEST_MEASUREMENT:  # as happens when threads wait for a shared core
             break
-    return 6 * 4 * hidden * (hidden + 32) * lanes * window / median_low(times)
+    return 6 * 4 * hidden * (hidden + 32) * batch * window / median_low(times)

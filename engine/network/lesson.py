@@ -10,9 +10,9 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.lesson_view import Drawn, Example, LessonView
 from charrnn.engine.common.settings import Sampling
-from charrnn.engine.network.gumbel import probabilities
-from charrnn.engine.protocol.events import Drawn, Example, Taught
+from charrnn.engine.network.sampler import probabilities
 from charrnn.engine.text.alphabet import normalise
 
 LONGEST_WORD = 7
@@ -23,6 +23,8 @@ _LONGEST_TEXT = 24
 
 
 class Lesson:
+    """Owns one tiny network and the word that it learns."""
+
     def __init__(self, word: str = "hello", memory: bool = True) -> None:
         word = normalise(word).strip()
         if not 2 <= len(word) <= LONGEST_WORD:
@@ -30,22 +32,22 @@ class Lesson:
         self.word, self.memory, self.updates = word, memory, 0
         self.symbols = "".join(dict.fromkeys(word))
         self._targets = torch.tensor([self.symbols.index(char) for char in word[1:]])
-        chance, size = torch.Generator().manual_seed(_SEED), len(self.symbols)
+        rng, size = torch.Generator().manual_seed(_SEED), len(self.symbols)
         shapes = [(size, _UNITS), (_UNITS, _UNITS), (_UNITS, size), (size,)]
-        self._weights = [(0.6 * torch.randn(shape, generator=chance)).requires_grad_() for shape in shapes]
+        self._weights = [(0.6 * torch.randn(shape, generator=rng)).requires_grad_() for shape in shapes]
         self._before = self._read(word[:-1])[1].detach()
-        self._dice = np.random.default_rng(0)
+        self._rng = np.random.default_rng(0)
         self._drawn: Drawn | None = None
 
     def _read(self, text: str) -> tuple[Tensor, Tensor]:
         """The memory after each character, (time, units), and the scores, (time, symbols)."""
-        w_in, w_back, w_out, bias = self._weights
+        w_xh, w_hh, w_hy, bias = self._weights
         one_hot = torch.eye(len(self.symbols))[[self.symbols.index(char) for char in text]]
         memories = [torch.zeros(_UNITS)]
-        for fresh in one_hot @ w_in:
-            memories.append(torch.tanh(fresh + memories[-1] @ w_back if self.memory else fresh))
+        for from_input in one_hot @ w_xh:
+            memories.append(torch.tanh(from_input + memories[-1] @ w_hh if self.memory else from_input))
         stacked = torch.stack(memories[1:])
-        return stacked, stacked @ w_out + bias
+        return stacked, stacked @ w_hy + bias
 
     def update(self, times: int = 1) -> None:
         self._before = self._read(self.word[:-1])[1].detach()
@@ -59,11 +61,13 @@ class Lesson:
 
     def draw(self, temperature: float) -> None:
         text = self._drawn.text if self._drawn and len(self._drawn.text) < _LONGEST_TEXT else self.word[0]
-        shares = probabilities(scores := self._read(text)[1][-1].detach().numpy(), Sampling(temperature))
+        chances = probabilities(scores := self._read(text)[1][-1].detach().numpy(), Sampling(temperature))
         # The plainest way to draw: lay the probabilities end to end, and see where a random number falls.
-        dice, edges = self._dice.random(), shares.cumsum()
-        picked = self.symbols[edges.searchsorted(dice * edges[-1], "right")]
-        self._drawn = Drawn(text + picked, temperature, tuple(scores.tolist()), tuple(shares.tolist()), dice)
+        random_number, edges = self._rng.random(), chances.cumsum()
+        picked = self.symbols[edges.searchsorted(random_number * edges[-1], "right")]
+        self._drawn = Drawn(
+            text + picked, temperature, tuple(scores.tolist()), tuple(chances.tolist()), random_number
+        )
 
     def floor(self) -> float:
         """Without memory, all the places that read one character must share one answer."""
@@ -73,13 +77,13 @@ class Lesson:
         nats = sum(count * math.log(firsts[first] / count) for (first, _), count in pairs.items())
         return nats / (len(self.word) - 1)
 
-    def snapshot(self) -> Taught:
+    def snapshot(self) -> LessonView:
         memories, scores = self._read(self.word[:-1])
         losses = cross_entropy(scores, self._targets, reduction="none").tolist()
         tables = (memories, scores, scores - self._before, scores.softmax(dim=1))
         memory, score, change, share = ([tuple(row) for row in table.tolist()] for table in tables)
         examples = tuple(map(Example, self.word, self.word[1:], memory, score, change, share, losses))
         mean = sum(losses) / len(losses)
-        return Taught(
+        return LessonView(
             self.word, self.symbols, self.memory, self.updates, mean, self.floor(), examples, self._drawn
         )

@@ -1,19 +1,47 @@
-"""The network: look a character up, update the memory, score every character that could come next."""
+"""The network: look a character up, update the hidden state, and score every character that could come next."""
 
-import numpy as np
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding_bag
+from torch.nn.functional import embedding_bag, linear
 
+from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.settings import Shape
-from charrnn.engine.storage.model_file import Weights
+from charrnn.engine.hardware.machine import compute_type
 
-# The hidden state and, for an LSTM, the cell state: each (layers, lanes, hidden).
-State = tuple[Tensor, ...]
+# The hidden state and, for an LSTM, the cell state: each (layers, batch, hidden).
+BatchState = tuple[Tensor, ...]
 _CELLS: dict[str, type[nn.LSTM | nn.GRU | nn.RNN]] = {"lstm": nn.LSTM, "gru": nn.GRU, "rnn": nn.RNN}
 
 
+class Dropout(NamedTuple):
+    """Masks for one training step. Each is 0 where a value is dropped, and a little over 1 elsewhere."""
+
+    rows: Tensor | None = None  # (time × batch, rows)
+    inputs: Tensor | None = None  # (batch, embedding)
+    outputs: Tensor | None = None  # (batch, hidden)
+
+
+class Candidates(NamedTuple):
+    """The symbols to score, where a large alphabet makes it too slow to score them all."""
+
+    symbols: Tensor
+    log_inclusion: Tensor  # how likely each was to be chosen, which the softmax must allow for
+
+
+class Output(NamedTuple):
+    scores: Tensor  # (time × batch, symbols)
+    state: BatchState
+    embedded: Tensor  # (time, batch, embedding); the table learns from its gradient
+
+
+NO_DROPOUT = Dropout()
+
+
 class Network(nn.Module):
+    """Owns the weights that PyTorch trains. `Stepper` is the same network, one character at a time."""
+
     def __init__(self, shape: Shape, weights: Weights) -> None:
         super().__init__()
         self.shape = shape
@@ -23,32 +51,44 @@ class Network(nn.Module):
             self.head = nn.Linear(shape.features, shape.symbols)
         self.set_weights(weights)
 
-    def embed(self, rows: Tensor, scales: Tensor | None = None) -> Tensor:
-        """(time, lanes, rows) → (time, lanes, embedding).
+    def forward(
+        self,
+        characters: Tensor,
+        state: BatchState,
+        dropout: Dropout = NO_DROPOUT,
+        candidates: Candidates | None = None,
+    ) -> Output:
+        """`characters` is (time, batch, rows): each one's own row of the table, then its hashed contexts' rows."""
+        time, batch, _ = characters.shape
 
-        Taking row i of a table is multiplying it by the one-hot vector of i, done cheaply.
-        Hashed n-grams add their rows to the character's own.
-        """
-        summed = embedding_bag(rows.flatten(0, 1), self.table, mode="sum", per_sample_weights=scales)
-        return summed.view(*rows.shape[:2], -1)
+        # 1. Embed. Taking row i of a table is multiplying it by the one-hot vector of i, done cheaply.
+        rows = characters.flatten(0, 1)
+        embedded = embedding_bag(rows, self.table, mode="sum", per_sample_weights=dropout.rows)
+        embedded = embedded.view(time, batch, -1).requires_grad_(torch.is_grad_enabled())
+        x = embedded.to(compute_type(embedded.device))  # (time, batch, embedding)
+        if dropout.inputs is not None:
+            x = x * dropout.inputs.to(x.dtype)
 
-    def forward(self, inputs: Tensor, state: State, keep: Tensor | None = None) -> tuple[Tensor, State]:
-        """(time, lanes, embedding) → what the head reads, (time, lanes, features), and the new state."""
+        # 2. Recur: at each character, h = cell(x, h). cells.py spells the three cells out.
         if self.shape.cell == "lstm":
-            outputs, state = self.rnn(inputs, state)
+            h, state = self.rnn(x, state)  # h: (time, batch, hidden)
         else:
-            outputs, hidden = self.rnn(inputs, state[0])
-            state = (hidden,)
-        if keep is not None:
-            outputs = outputs * keep  # dropout
-        if self.shape.ngrams:
-            outputs = torch.cat([outputs, inputs], dim=-1)  # a short cut, which leaves the memory free
-        # Detached, so that backpropagation through time stops at the edge of the window.
-        return outputs, tuple(part.detach().float() for part in state)
+            h, last = self.rnn(x, state[0])
+            state = (last,)
+        if dropout.outputs is not None:
+            h = h * dropout.outputs
 
-    def blank_state(self, lanes: int) -> State:
+        # 3. Score. Hashed inputs also take a short cut to here, which leaves the state free for longer things.
+        features = torch.cat([h, x], dim=-1) if self.shape.ngrams else h
+        weight, bias = self._head_for(candidates)
+        scores = linear(features.flatten(0, 1), weight, bias)
+
+        # Detached, so that backpropagation through time stops at the edge of the window.
+        return Output(scores, tuple(part.detach().float() for part in state), embedded)
+
+    def blank_state(self, batch: int) -> BatchState:
         parts = 2 if self.shape.cell == "lstm" else 1
-        return tuple(self.table.new_zeros(self.shape.layers, lanes, self.shape.hidden) for _ in range(parts))
+        return tuple(self.table.new_zeros(self.shape.layers, batch, self.shape.hidden) for _ in range(parts))
 
     def weights(self) -> Weights:
         """A copy."""
@@ -57,26 +97,8 @@ class Network(nn.Module):
     def set_weights(self, weights: Weights) -> None:
         self.load_state_dict({name: torch.from_numpy(value) for name, value in weights.items()})
 
-
-def starting_weights(shape: Shape, seed: int) -> Weights:
-    chance = np.random.default_rng(seed)
-    weights: Weights = {name: np.zeros(size, np.float32) for name, size in shape.tensors().items()}
-    for name, value in weights.items():
-        if name == "table":  # hashed rows stay at zero: an n-gram never seen says nothing
-            value[shape.rows :] = chance.standard_normal(value[shape.rows :].shape)
-        elif "weight" in name:
-            value[:] = chance.uniform(-1, 1, value.shape) / shape.hidden**0.5
-        elif "bias_ih" in name and shape.cell == "lstm":  # the forget gate starts mostly open
-            value[shape.hidden : 2 * shape.hidden] = 1
-    return weights
-
-
-def grown_weights(old: Weights, shape: Shape, places: list[int], seed: int) -> Weights:
-    """`old` in a network with a larger alphabet, where its symbols have the ids `places`."""
-    weights = starting_weights(shape, seed)
-    weights["head.weight"][:] = old["head.weight"].mean(axis=0)
-    weights["head.bias"][:] = old["head.bias"].min()  # new symbols start out unlikely
-    table_rows = [*range(shape.rows), *(shape.rows + place for place in (*places, shape.symbols))]
-    for name, value in old.items():
-        weights[name][table_rows if name == "table" else places if "head" in name else np.s_[:]] = value
-    return weights
+    def _head_for(self, candidates: Candidates | None) -> tuple[Tensor, Tensor]:
+        if candidates is None:
+            return self.head.weight, self.head.bias
+        bias = self.head.bias.index_select(0, candidates.symbols) - candidates.log_inclusion
+        return self.head.weight.index_select(0, candidates.symbols), bias

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from charrnn.engine.common.arrays import Ids
 from charrnn.engine.common.settings import LONGEST_NGRAM, Shape
-from charrnn.engine.text.alphabet import Alphabet, Ids
+from charrnn.engine.text.alphabet import Alphabet
 
 
 def extend(hashed: Any, code: Any) -> Any:
@@ -18,7 +19,7 @@ def extend(hashed: Any, code: Any) -> Any:
 
 
 def window_rows(tokens: Ids, alphabet: Alphabet, shape: Shape) -> Ids:
-    """The rows read before each target of a batch: (LONGEST_NGRAM + time, lanes) → (time, lanes, rows)."""
+    """The rows read before each target of a batch: (LONGEST_NGRAM + time, batch) → (time, batch, rows)."""
     steps = len(tokens) - LONGEST_NGRAM
     hashed = codes = alphabet.codes[tokens[:-1]]
     rows = [shape.rows + tokens[-steps - 1 : -1]]

@@ -7,22 +7,24 @@ import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
 
+from charrnn.engine.common.arrays import Floats, Ids
 from charrnn.engine.common.settings import LONGEST_NGRAM
 from charrnn.engine.common.slices import Sliced, finish
 from charrnn.engine.hardware.governor import Governor
-from charrnn.engine.hardware.machine import borrowed, use_threads
-from charrnn.engine.network.model import Network, State
+from charrnn.engine.hardware.machine import restoring_threads, use_threads
+from charrnn.engine.network.model import BatchState, Network
 from charrnn.engine.network.ngrams import window_rows
-from charrnn.engine.text.alphabet import Alphabet, Floats, Ids
-from charrnn.engine.text.batches import Batch, cut_by_length
-from charrnn.engine.text.lists import Items
+from charrnn.engine.text.alphabet import Alphabet
+from charrnn.engine.text.batches import Batch, Spans, cut_by_length
 
 _SLICE_FLOPS = 4e8  # a few milliseconds on a CPU
-_LANE, _LANES, _WARM_UP = 4096, 32, 256
+_STREAM_LENGTH, _MOST_STREAMS, _WARM_UP = 4096, 32, 256
 _SAME_STATE = 1e-4
 
 
 class Scorer:
+    """Reads text with a network that it is lent, in slices of a few milliseconds."""
+
     def __init__(self, network: Network, alphabet: Alphabet, governor: Governor | None = None) -> None:
         """Without a `governor`, the thread count is the caller's."""
         self.network, self.alphabet, self._governor = network, alphabet, governor
@@ -39,16 +41,16 @@ class Scorer:
             total, count = total + float(scored.sum(dtype=float)), count + scored.size
         return total / count
 
-    @borrowed()
-    def each_afresh(self, texts: list[Ids], ended: bool) -> list[Floats]:
-        """The losses of several texts, each from a fresh state. With `ended`, each one's end is scored too."""
+    @restoring_threads()
+    def each_afresh(self, texts: list[Ids], item_end: str) -> list[Floats]:
+        """The losses of several texts, each from a fresh state. `item_end` follows each, and is scored too."""
         lengths = np.array([len(text) for text in texts])
-        spans = Items(lengths.cumsum() - lengths, lengths)
+        spans = Spans(lengths.cumsum() - lengths, lengths)
         result: list[Floats] = [np.zeros(0)] * len(texts)
-        for which, batch in cut_by_length(np.concatenate([*texts, [0]]), spans, self.alphabet, ended):
+        for which, batch in cut_by_length(np.concatenate([*texts, [0]]), spans, self.alphabet, item_end):
             losses, _ = finish(self._read(batch.tokens))
-            for lane, number in enumerate(which.tolist()):
-                result[number] = losses[: lengths[number] + ended, lane]
+            for stream, number in enumerate(which.tolist()):
+                result[number] = losses[: lengths[number] + len(item_end), stream]
         return result
 
     def in_order(self, pieces: Iterable[Ids]) -> Iterator[Floats]:
@@ -58,28 +60,28 @@ class Scorer:
         for piece in pieces:
             losses: list[Floats] = [np.zeros(0)]
             while len(piece):
-                lanes = min(_LANES, max(1, len(piece) // _LANE))
-                block, piece = np.split(piece, [lanes * _LANE])
+                streams = min(_MOST_STREAMS, max(1, len(piece) // _STREAM_LENGTH))
+                block, piece = np.split(piece, [streams * _STREAM_LENGTH])
                 tokens = np.concatenate([context, block])
-                block_losses, state = self._side_by_side(tokens, lanes, state)
+                block_losses, state = self._side_by_side(tokens, streams, state)
                 losses.append(block_losses)
                 context = tokens[-LONGEST_NGRAM:]
             yield np.concatenate(losses)
 
-    @borrowed()
-    def _side_by_side(self, text: Ids, lanes: int, first: State) -> tuple[Floats, State]:
-        """Read a text as several lanes at once, which is quicker, with the result of reading it straight through.
+    @restoring_threads()
+    def _side_by_side(self, text: Ids, streams: int, first: BatchState) -> tuple[Floats, BatchState]:
+        """Read a text as several streams at once, which is quicker, with the result of reading it straight through.
 
-        Each lane guesses its starting state from the characters just before it. A lane whose guess
-        turns out to differ from the state that the lane before it ended in is read again.
+        Each stream guesses its starting state from the characters just before it. A stream whose guess
+        turns out to differ from the state that the stream before it ended in is read again.
         """
-        length = (len(text) - LONGEST_NGRAM) // lanes
-        tokens = text[np.arange(LONGEST_NGRAM + length)[:, None] + length * np.arange(lanes)]
-        if lanes == 1:
+        length = (len(text) - LONGEST_NGRAM) // streams
+        tokens = text[np.arange(LONGEST_NGRAM + length)[:, None] + length * np.arange(streams)]
+        if streams == 1:
             losses, last = finish(self._read(tokens, first))
             return losses[:, 0], last
 
-        def handed_on(ends: State) -> State:
+        def handed_on(ends: BatchState) -> BatchState:
             return tuple(
                 torch.cat([start, end[:, :-1]], dim=1) for start, end in zip(first, ends, strict=True)
             )
@@ -98,12 +100,12 @@ class Scorer:
             for end, part in zip(ends, mended, strict=True):
                 end[:, wrong] = part
 
-    def _read(self, tokens: Ids, state: State | None = None) -> Sliced[tuple[Floats, State]]:
-        """(context + time, lanes) → losses, (time, lanes), and the last state."""
-        network, lanes = self.network, tokens.shape[1]
-        state = state or network.blank_state(lanes)
-        losses = np.zeros((len(tokens) - LONGEST_NGRAM, lanes), np.float32)
-        steps = max(4, self._slice // lanes)
+    def _read(self, tokens: Ids, state: BatchState | None = None) -> Sliced[tuple[Floats, BatchState]]:
+        """(context + time, batch) → losses, (time, batch), and the last state."""
+        network, streams = self.network, tokens.shape[1]
+        state = state or network.blank_state(streams)
+        losses = np.zeros((len(tokens) - LONGEST_NGRAM, streams), np.float32)
+        steps = max(4, self._slice // streams)
         for start in range(0, len(losses), steps):
             started = time.perf_counter()
             if self._governor:
@@ -112,9 +114,9 @@ class Scorer:
             rows = torch.from_numpy(window_rows(part, self.alphabet, network.shape)).to(self._device)
             targets = torch.from_numpy(part[LONGEST_NGRAM:].ravel()).to(self._device)
             with torch.no_grad():  # never across a yield: it would leave gradients off for the caller
-                features, state = network(network.embed(rows), state)
-                each = cross_entropy(network.head(features.flatten(0, 1)), targets, reduction="none")
-            losses[start : start + steps] = each.view(-1, lanes).cpu().numpy()
+                scores, state, _ = network(rows, state)
+                each = cross_entropy(scores, targets, reduction="none")
+            losses[start : start + steps] = each.view(-1, streams).cpu().numpy()
             if self._governor:
                 self._governor.observe(time.perf_counter() - started, work=len(targets))
             yield

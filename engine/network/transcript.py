@@ -1,14 +1,14 @@
-"""A text as the network read it, with the memory at every position, so that any point can be shown or returned to."""
+"""A text as the network read it, with the state at every position, so that any point can be shown or returned to."""
 
 import numpy as np
 
+from charrnn.engine.common.arrays import Floats
 from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.results import Column, Guess
 from charrnn.engine.common.settings import Sampling
 from charrnn.engine.common.slices import Sliced
-from charrnn.engine.network.gumbel import probabilities, surprise
-from charrnn.engine.network.stepper import Memory, Stepper
-from charrnn.engine.protocol.events import Column, Guess
-from charrnn.engine.text.alphabet import Floats
+from charrnn.engine.network.sampler import probabilities, surprise
+from charrnn.engine.network.stepper import State, Stepper
 
 MOST_KEPT = 10_000
 
@@ -22,13 +22,13 @@ def within_limit(text: str) -> str:
 
 
 class Transcript:
-    """Position p lies just after p characters: `memories[p]` has read them, and predicts `text[p]`."""
+    """Position p lies just after p characters: `states[p]` has read them, and predicts `text[p]`."""
 
     def __init__(self, stepper: Stepper) -> None:
         self.stepper = stepper
         self.text = ""
         self.dropped = 0  # characters forgotten from the start; positions here do not count them
-        self.memories: list[Memory] = [stepper.start()]
+        self.states: list[State] = [stepper.start()]
         self.surprises: list[float] = []
         # Live weights move on, so a position's scores are kept from when it was read. Only the
         # latest are, since with a large alphabet they outweigh everything else.
@@ -43,13 +43,13 @@ class Transcript:
         if key not in self._scores:
             if len(self._scores) >= self._most_scores:
                 del self._scores[next(iter(self._scores))]
-            self._scores[key] = self.stepper.scores(self.memories[position])
+            self._scores[key] = self.stepper.scores(self.states[position])
         return self._scores[key]
 
     def append(self, char: str) -> None:
         symbol = self.stepper.alphabet.index[char]
         self.surprises.append(surprise(self.scores(len(self)), symbol))
-        self.memories.append(self.stepper.read(self.memories[-1], symbol))
+        self.states.append(self.stepper.read(self.states[-1], symbol))
         self.text += char
 
     def extend(self, text: str) -> Sliced[None]:
@@ -62,24 +62,24 @@ class Transcript:
         for key in range(self.dropped + position + 1, self.dropped + len(self) + 1):
             self._scores.pop(key, None)
         self.text = self.text[:position]
-        del self.memories[position + 1 :], self.surprises[position:]
+        del self.states[position + 1 :], self.surprises[position:]
 
     def forget(self, count: int) -> None:
         """Drop the first `count` characters."""
         self._scores = {key: value for key, value in self._scores.items() if key >= self.dropped + count}
         self.text, self.dropped = self.text[count:], self.dropped + count
-        del self.memories[:count], self.surprises[:count]
+        del self.states[:count], self.surprises[:count]
 
     def column(self, position: int, sampling: Sampling, rows: int) -> Column:
         scores, symbols = self.scores(position), self.stepper.alphabet.symbols
-        shares = probabilities(scores, sampling)
+        chances = probabilities(scores, sampling)
         likeliest = (
             np.argpartition(-scores, rows)[:rows] if rows * 20 < len(scores) else np.arange(len(scores))
         )
         likeliest = likeliest[(-scores[likeliest]).argsort(kind="stable")[:rows]]
-        guesses = tuple(Guess(symbols[each], float(shares[each])) for each in likeliest.tolist())
+        guesses = tuple(Guess(symbols[each], float(chances[each])) for each in likeliest.tolist())
         read, char = self.text[position - 1] if position else "", self.text[position : position + 1]
         if not char:
             return Column(read, guesses)
-        came = Guess(char, float(shares[self.stepper.alphabet.index[char]]))
+        came = Guess(char, float(chances[self.stepper.alphabet.index[char]]))
         return Column(read, guesses, came, self.surprises[position])

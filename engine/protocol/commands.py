@@ -1,11 +1,15 @@
-"""What the screen asks of the session. With events.py, this is all that crosses between the two threads."""
+"""What the screen asks of the session. With events.py, this is all that crosses between the two threads.
+
+A key that changes something by a step sends the step, not the new value. The screen hears of each change a
+moment later, so after two quick presses it would work both new values out from the same old one.
+"""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from charrnn.engine.common.options import Options
-from charrnn.engine.common.settings import Clamp, Feature, Unit
+from charrnn.engine.common.settings import Feature, Unit
 
 TextSource = Literal["generated", "held-out", "typed"]
 
@@ -21,6 +25,7 @@ class Open:
     force: bool = False
     kind: Literal["corpus", "model"] | None = None  # None for whichever `source` turns out to be
     whole_table: bool = False  # the user has seen a table's columns and wants them all
+    may_download: bool = True
 
 
 @dataclass(frozen=True)
@@ -68,8 +73,8 @@ class SetTemperature:
 
 
 @dataclass(frozen=True)
-class SetSpeed:
-    chars_per_second: int
+class ChangeSpeed:
+    by: int  # steps up or down the list of speeds
 
 
 @dataclass(frozen=True)
@@ -89,10 +94,16 @@ class Step:
 
 @dataclass(frozen=True)
 class Steer:
-    """Go back to the cursor and on with `text`, or with the character at place `rank` among the bars."""
+    """Go back to the cursor, and on with `text`."""
 
     text: str = ""
-    rank: int | None = None
+
+
+@dataclass(frozen=True)
+class Pick:
+    """Put one character at the cursor, and pause: this one, or the one at this place among the bars."""
+
+    choice: str | int
 
 
 @dataclass(frozen=True)
@@ -114,9 +125,13 @@ class Resize:
 
 
 @dataclass(frozen=True)
-class ShowText:
-    source: TextSource
-    text: str = ""
+class ShowOwnText:
+    text: str
+
+
+@dataclass(frozen=True)
+class ToggleHeldout:
+    """Show held-out text, or the stream again."""
 
 
 @dataclass(frozen=True)
@@ -131,12 +146,17 @@ class SearchUnits:
 
 
 @dataclass(frozen=True)
-class SetClamps:
-    clamps: tuple[Clamp, ...]
+class NextUnit:
+    by: int
 
 
 @dataclass(frozen=True)
-class Compare:
+class CycleClamp:
+    """Hold the watched unit high, then low, then free it."""
+
+
+@dataclass(frozen=True)
+class CompareTemperatures:
     new_seed: bool = False
 
 
@@ -176,8 +196,8 @@ class DrawLesson:
 
 
 Command = (
-    Open | CancelLoading | Quit | ToggleTraining | Rename | Delete | Export | Overlay
-    | SetTemperature | SetSpeed | TogglePause | Restart | Step | Steer | Keep | Star | SetClamps | Compare
-    | MoveCursor | DropCursor | Resize | ShowText | WatchUnit | SearchUnits | FindItems
-    | StartLesson | UpdateLesson | DrawLesson
+    Open | CancelLoading | Quit | ToggleTraining | Rename | Delete | Export | Overlay | SetTemperature
+    | ChangeSpeed | TogglePause | Restart | Step | Steer | Pick | Keep | Star | NextUnit | CycleClamp
+    | CompareTemperatures | MoveCursor | DropCursor | Resize | ShowOwnText | ToggleHeldout | WatchUnit
+    | SearchUnits | FindItems | StartLesson | UpdateLesson | DrawLesson
 )  # fmt: skip

@@ -4,10 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from charrnn.engine.common.record import Moment, Point
-from charrnn.engine.common.results import Ranking
-from charrnn.engine.common.settings import Clamp, Mode, Plan, Shape, Unit
+from charrnn.engine.common.history import Moment, Point, Verdict
+from charrnn.engine.common.lesson_view import LessonView
+from charrnn.engine.common.modes import Mode
+from charrnn.engine.common.options import Options
+from charrnn.engine.common.results import Column, Notes, Ranking, RunSummary
+from charrnn.engine.common.settings import Clamp, Plan, Shape, Unit
 from charrnn.engine.protocol.commands import Open, TextSource
+
+RunState = Literal["training", "paused", "finished"]
 
 
 @dataclass(frozen=True)
@@ -29,39 +34,30 @@ class ColumnsFound:
 
 
 @dataclass(frozen=True)
-class CorpusMissed:
+class DownloadNeeded:
+    """The request can go on only if the user agrees to a download."""
+
+    request: Open
+
+
+@dataclass(frozen=True)
+class CorpusMissing:
     """Training cannot go on until the user says where the corpus is."""
 
     path: str
 
 
 @dataclass(frozen=True)
-class SavedRun:
-    name: str
-    modified: float
-    shape: Shape | None = None  # None if the file cannot be read
-    steps: int = 0
-    heldout_loss: float | None = None
-    finished: bool = False
-    corpus: str = ""
-
-    def facts(self) -> list[str]:
-        if self.shape is None:
-            return ["cannot be read"]
-        loss = [] if self.heldout_loss is None else [f"held-out {self.heldout_loss:.3f}"]
-        return [str(self.shape), *loss, f"{self.steps:,} steps", *["unfinished"] * (not self.finished)]
-
-
-@dataclass(frozen=True)
-class Listed:
-    runs: tuple[SavedRun, ...]
+class RunsListed:
+    runs: tuple[RunSummary, ...]
     downloaded: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Opened:
+class ModelOpened:
     """Another model has taken the screen, or more is known about the one that has it."""
 
+    id: str
     name: str
     path: str
     corpus: str  # a path or a catalogue name; "" if not known
@@ -69,7 +65,7 @@ class Opened:
     mode: Mode
     shape: Shape
     plan: Plan
-    column: str | None = None
+    reading: Options  # how the corpus was read: its mode, encoding and column
     characters: int | None = None  # this and the rest once the corpus is read
     items: int | None = None
     encoding: str = ""
@@ -77,8 +73,8 @@ class Opened:
 
 
 @dataclass(frozen=True)
-class Trained:
-    state: Literal["training", "paused", "finished"]
+class TrainingUpdated:
+    state: RunState
     fraction: float
     seconds: float
     seconds_left: float | None
@@ -89,7 +85,7 @@ class Trained:
     heldout_loss: float | None
     guessing_loss: float
     counting_loss: float | None
-    verdict: str
+    verdict: Verdict
     train_curve: tuple[Point, ...]
     heldout_curve: tuple[Point, ...]
     moments: tuple[Moment, ...]
@@ -102,7 +98,7 @@ class Overlaid:
 
 
 @dataclass(frozen=True)
-class Flowed:
+class StreamChanged:
     """How the stream is set."""
 
     paused: bool
@@ -115,7 +111,7 @@ class Flowed:
 
 
 @dataclass(frozen=True)
-class Written:
+class TextWritten:
     """The text shown is now its first `start` characters, then `text`."""
 
     start: int
@@ -138,25 +134,6 @@ class Marked:
     heldout_share: float | None  # the same for real held-out text
 
 
-class Guess(NamedTuple):
-    char: str
-    probability: float
-
-
-class Column(NamedTuple):
-    """One position: the character just read, and what might come next."""
-
-    read: str  # "" before the first
-    guesses: tuple[Guess, ...]  # likeliest first, at the knob's temperature
-    came: Guess | None = None  # what really came next
-    surprise: float | None = None  # at that, in nats, whatever the temperature
-
-    def with_came(self, rows: int) -> tuple[Guess, ...]:
-        """The first `rows` guesses, the last giving way to the character that came if it is not among them."""
-        shown = self.guesses[:rows]
-        return shown if self.came is None or self.came in shown else (*shown[:-1], self.came)
-
-
 @dataclass(frozen=True)
 class Predicted:
     temperature: float
@@ -166,64 +143,36 @@ class Predicted:
 
 
 @dataclass(frozen=True)
-class Ranked:
+class UnitsRanked:
     ranking: Ranking
 
 
 @dataclass(frozen=True)
-class Compared:
+class TemperaturesCompared:
     texts: tuple[tuple[float, str], ...]  # by temperature
     seed: int
 
 
 @dataclass(frozen=True)
-class Found:
+class ItemsFound:
     items: tuple[str, ...]
     temperature: float
     note: str  # why they are fewer than asked for, or may not be new
 
 
 @dataclass(frozen=True)
-class Kept:
-    prime: str
-    drafts: tuple[str, ...]
-    starred: tuple[str, ...]
+class NotesUpdated:
+    notes: Notes
 
 
 @dataclass(frozen=True)
-class Example:
-    reads: str
-    target: str
-    memory: tuple[float, ...]
-    scores: tuple[float, ...]
-    changes: tuple[float, ...]  # of the scores, in the last update
-    probabilities: tuple[float, ...]
-    loss: float
-
-
-@dataclass(frozen=True)
-class Drawn:
-    text: str  # so far: the last but one was read, and the last picked
-    temperature: float
-    scores: tuple[float, ...]
-    probabilities: tuple[float, ...]
-    dice: float
-
-
-@dataclass(frozen=True)
-class Taught:
-    word: str
-    symbols: str
-    memory: bool
-    updates: int
-    loss: float
-    floor: float  # the least the loss can be
-    examples: tuple[Example, ...]
-    drawn: Drawn | None
+class LessonUpdated:
+    lesson: LessonView
 
 
 Event = (
-    Noticed | Loading | ColumnsFound | CorpusMissed | Listed | Opened | Trained | Overlaid | Flowed
-    | Written | Marked | Predicted | Ranked | Compared | Found | Kept | Taught
+    Noticed | Loading | ColumnsFound | DownloadNeeded | CorpusMissing | RunsListed | ModelOpened
+    | TrainingUpdated | Overlaid | StreamChanged | TextWritten | Marked | Predicted | UnitsRanked
+    | TemperaturesCompared | ItemsFound | NotesUpdated | LessonUpdated
 )  # fmt: skip
 Emit = Callable[[Event], None]

@@ -1,13 +1,16 @@
 """What is worth pointing out in a text as it grows: loops, copies, and a list's known and starred items."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Collection
+from functools import lru_cache
 
 from charrnn.engine.analysis.copies import CopyIndex, share_copied
+from charrnn.engine.common.modes import Mode
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.protocol.events import Mark, Marked
-from charrnn.engine.text.batches import Split
 from charrnn.engine.text.lists import KnownItems
+from charrnn.engine.text.split import Split
 
 _LONGEST_PERIOD = 250
 _SHORTEST_LOOP = 80  # repeated characters; real text has rules and indents nearly this long
@@ -28,51 +31,62 @@ def loop_start(text: str) -> int | None:
     return None
 
 
-class Marker:
-    def __init__(self, is_list: bool) -> None:
-        self._is_list = is_list
-        self.known: KnownItems | None = None
-        self._index: CopyIndex | None = None
-        self._heldout_share: float | None = None
-        self._text = ""
-        self._copies: list[Mark] = []
-        self._listed: dict[str, bool] = {}
+class Marker(ABC):
+    """Owns an index of the corpus, to tell which of the writing also stands there."""
+
+    ready = False  # whether `learn` has finished
+    heldout_share: float | None = None  # what real unseen text gets
+
+    @abstractmethod
+    def learn(self, split: Split) -> Sliced[None]: ...
+
+    @abstractmethod
+    def _find(self, text: str, starred: Collection[str]) -> tuple[list[Mark], float | None]:
+        """The marks, and the share of `text` that is not original."""
+
+    def mark(self, text: str, starred: Collection[str]) -> Marked:
+        start = loop_start(text)
+        loop = () if start is None else (Mark(start, len(text), "loop"),)
+        marks, share = self._find(text, starred)
+        return Marked((*marks, *loop), share, self.heldout_share)
+
+
+class ItemMarker(Marker):
+    def __init__(self) -> None:
+        self.known = KnownItems()
+        self._is_listed = lru_cache(4096)(self.known.__contains__)
 
     def learn(self, split: Split) -> Sliced[None]:
-        """Index the corpus, and measure how much real unseen text looks copied."""
-        if self._is_list:
-            known = KnownItems()
-            yield from known.learn(split.corpus.ids, split.corpus.alphabet)
-            self.known = known
-            return
+        yield from self.known.learn(split.corpus.ids, split.corpus.alphabet)
+        self.ready = True
+
+    def _find(self, text: str, starred: Collection[str]) -> tuple[list[Mark], float | None]:
+        lines = [(line.start(), line.end() - 1, line[0].strip()) for line in re.finditer(r".+\n", text)]
+        stars = [Mark(start, end, "starred") for start, end, item in lines if item in starred]
+        if not (self.ready and lines):
+            return stars, None
+        listed = [Mark(start, end, "listed") for start, end, item in lines if self._is_listed(item)]
+        return listed + stars, len(listed) / len(lines)
+
+
+class CopyMarker(Marker):
+    def __init__(self) -> None:
+        self._index: CopyIndex | None = None
+        self._text = ""  # as last marked
+        self._copies: list[Mark] = []
+
+    def learn(self, split: Split) -> Sliced[None]:
         index = CopyIndex(split)
         yield from index.build()
-        self._index, self._text = index, ""
         heldout, copied = split.heldout_text(_HELDOUT_READ), 0.0
         for start in range(0, len(heldout), 2000):
             part = heldout[start : start + 2000]
             copied += len(part) * share_copied(index.find(part), len(part))
             yield
-        self._heldout_share = copied / len(heldout) if heldout else None
+        self.heldout_share = copied / len(heldout) if heldout else None
+        self._index, self.ready = index, True
 
-    def mark(self, text: str, starred: Collection[str]) -> Marked:
-        start = loop_start(text)
-        loop = () if start is None else (Mark(start, len(text), "loop"),)
-        marks, share = self._items(text, starred) if self._is_list else self._copied(text)
-        return Marked((*marks, *loop), share, self._heldout_share)
-
-    def _items(self, text: str, starred: Collection[str]) -> tuple[list[Mark], float | None]:
-        lines = [(line.start(), line.end() - 1, line[0].strip()) for line in re.finditer(r".+\n", text)]
-        marks = [Mark(start, end, "starred") for start, end, item in lines if item in starred]
-        if self.known is None or not lines:
-            return marks, None
-        known, before = self.known, self._listed
-        self._listed = {item: item in known for _, _, item in lines if item not in before}
-        self._listed |= {item: before[item] for _, _, item in lines if item in before}
-        listed = [Mark(start, end, "listed") for start, end, item in lines if self._listed[item]]
-        return listed + marks, len(listed) / len(lines)
-
-    def _copied(self, text: str) -> tuple[list[Mark], float | None]:
+    def _find(self, text: str, starred: Collection[str]) -> tuple[list[Mark], float | None]:
         if self._index is None:
             return [], None
         # Only the new end is searched, with any copy that may run on into it.
@@ -86,3 +100,7 @@ class Marker:
         self._copies = settled + [copy for copy in found if not settled or copy.end > settled[-1].end]
         self._text = text
         return self._copies, share_copied(self._copies, len(text))
+
+
+def new_marker(mode: Mode) -> Marker:
+    return ItemMarker() if mode == "list" else CopyMarker()

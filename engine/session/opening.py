@@ -1,16 +1,16 @@
-"""From what the user picked to a workspace, and from a workspace at rest to one that trains."""
+"""From what the user picked to a workspace."""
 
 import gc
 import sys
 
 from charrnn.engine.common.errors import Report
 from charrnn.engine.common.options import Options
-from charrnn.engine.protocol.commands import Open, ToggleTraining
-from charrnn.engine.protocol.events import ColumnsFound, Emit
+from charrnn.engine.common.places import user_path
+from charrnn.engine.protocol.commands import Open
+from charrnn.engine.protocol.events import ColumnsFound, DownloadNeeded, Emit, Noticed
 from charrnn.engine.session.workspace import Workspace
-from charrnn.engine.storage import model_file
-from charrnn.engine.storage import paths as store
-from charrnn.engine.storage.saved_runs import listing
+from charrnn.engine.storage import model_file, paths, saved_runs
+from charrnn.engine.storage.model_file import StoredModel
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.text.files import table_columns
 
@@ -18,46 +18,33 @@ FIRST_CORPUS = "python-manual"
 
 
 def open_workspace(command: Open, present: Workspace | None, emit: Emit, report: Report) -> Workspace | None:
-    """None if there is nothing new to show, or the user must first choose a column."""
-    source, options = command.source, command.options
-    if source is None:
-        last = next((run.name for run in listing().runs if run.shape), None)
-        asks_to_train = command.parent or command.output or options != Options()
-        source = FIRST_CORPUS if last is None or asks_to_train else str(store.run_path(last))
-    if command.kind == "model" or (command.kind is None and store.is_model(source)):
-        path = store.find_model(source)
-        if present and present.path.resolve() == path.resolve():
+    """None if there is nothing new to show, or the user must first answer a question."""
+    source = command.source or _default_source(command)
+    if command.kind == "model" or (command.kind is None and paths.is_model(source)):
+        path = paths.find_model(source)
+        if present and present.holds_run and present.is_stored_at(path):
             return None
-        record, weights, _ = model_file.read(path)
-        return Workspace(path, record, weights, emit)
+        return Workspace(path, model_file.read(path), emit)
+    if not command.may_download and paths.needs_download(source):
+        emit(DownloadNeeded(command))
+        return None
+    options = command.options
     chosen = options.column or command.whole_table
-    if not chosen and (columns := table_columns(store.user_path(source), options.encoding)):
+    if not chosen and (columns := table_columns(user_path(source), options.encoding)):
         emit(ColumnsFound(command, tuple(columns)))
         return None
-    parent = store.find_model(command.parent) if command.parent else None
+    parent = paths.find_model(command.parent) if command.parent else None
     corpus = load_corpus(source, options, report)
-    _import_pytorch(report)
-    from charrnn.engine.training import saved_run as training
+    import_pytorch(report)
+    from charrnn.engine.training.starting import start_run
 
-    job = training.start(corpus, options, command.output, command.force, parent)
-    workspace = Workspace(job.path, job.record, job.run.best, emit)
-    workspace.train_with(job)
+    run = start_run(corpus, options, lambda text: emit(Noticed(text)), command.output, command.force, parent)
+    workspace = Workspace(run.path, StoredModel(run.record, run.run.best, {}), emit)
+    workspace.train_with(run)
     return workspace
 
 
-def continue_training(workspace: Workspace, command: ToggleTraining, report: Report) -> None:
-    """What is left of the plan or, after it, as much again as the command asks."""
-    _import_pytorch(report)
-    from charrnn.engine.training import saved_run as training
-
-    job = workspace.training or training.reopen(workspace.path, command.corpus, report, workspace.split)
-    job.record.counting_loss = workspace.record.counting_loss
-    if job.record.progress.finished:
-        job.run.extend(command.options.seconds, command.options.steps)
-    workspace.train_with(job)
-
-
-def _import_pytorch(report: Report) -> None:
+def import_pytorch(report: Report) -> None:
     if "torch" not in sys.modules:
         report("Starting PyTorch", 0)
         # Its million objects live for good. Collecting among them slows the import, and later stalls the screen.
@@ -67,3 +54,12 @@ def _import_pytorch(report: Report) -> None:
         finally:
             gc.freeze()
             gc.enable()
+
+
+def _default_source(command: Open) -> str:
+    """The newest run, unless there is none or the flags describe a new one."""
+    options = command.options
+    only_the_machine = Options(device=options.device, threads=options.threads, precision=options.precision)
+    asks_for_a_run = command.parent or command.output or options != only_the_machine
+    newest = next((run.name for run in saved_runs.summaries() if run.shape), None)
+    return FIRST_CORPUS if newest is None or asks_for_a_run else str(paths.run_path(newest))

@@ -3,27 +3,29 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from charrnn.engine.analysis import export
 from charrnn.engine.common.errors import CharRNNError, reason
-from charrnn.engine.common.settings import Sampling
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import CorpusMissed, Emit, Loading, Noticed, Overlaid
-from charrnn.engine.session.generator import Writing
-from charrnn.engine.session.opening import continue_training, open_workspace
+from charrnn.engine.protocol.events import (
+    CorpusMissing,
+    Emit,
+    LessonUpdated,
+    Loading,
+    Noticed,
+    Overlaid,
+    RunsListed,
+)
+from charrnn.engine.session.controls import Controls
+from charrnn.engine.session.generator import Generator
+from charrnn.engine.session.opening import import_pytorch, open_workspace
 from charrnn.engine.session.workspace import Workspace
-from charrnn.engine.storage import model_file
-from charrnn.engine.storage import paths as store
-from charrnn.engine.storage.saved_runs import listing
+from charrnn.engine.storage import model_file, paths, saved_runs
 from charrnn.engine.text.corpus import CorpusGoneError
 
 if TYPE_CHECKING:
     from charrnn.engine.network.lesson import Lesson
-
-_STATUS_EVERY = 0.5  # seconds
-_CHORE_TIME = 0.005  # seconds in each tick
 
 
 class CancelledError(Exception):
@@ -31,32 +33,42 @@ class CancelledError(Exception):
 
 
 class Session:
+    """Owns the open workspace, the generator that writes with it, and the lesson. It hands each command to one."""
+
     def __init__(self, emit: Emit, poll: Callable[[], do.Command | None] = lambda: None) -> None:
         """`poll` gives the next waiting command, so that they are heard in the middle of a long load."""
         self._emit, self._poll = emit, poll
-        self.deferred: deque[do.Command] = deque()  # heard during a load, for the caller to hand in after it
+        self._deferred: deque[do.Command] = deque()
+        self._controls = Controls()
         self.workspace: Workspace | None = None
-        self.writing = Writing(emit)
+        self.generator: Generator | None = None
         self._lesson: Lesson | None = None
-        self._status_at = self._weights_at = self._loading_at = 0.0
+        self._progress_due = 0.0
+
+    def next_deferred(self) -> do.Command | None:
+        """A command that was heard during a load and had to wait for its end."""
+        return self._deferred.popleft() if self._deferred else None
 
     def wait(self) -> float | None:
         """Seconds until `tick` has work; None for not before a command."""
-        if self.workspace is None:
+        if self.workspace is None or self.generator is None:
             return None
-        return 0 if self.workspace.running or self.workspace.chores else self.writing.wait()
+        return 0 if self.workspace.running or self.workspace.studying else self.generator.wait()
 
     def tick(self) -> None:
-        """At most one training step or slice of a check, a slice of one chore, and the characters now due."""
-        if (workspace := self.workspace) is None:
+        """At most one training step or slice of a check, a slice of each long job, and the characters now due."""
+        workspace, generator = self.workspace, self.generator
+        if workspace is None or generator is None:
             return
         if workspace.running:
             with self._reporting():
-                self._train(workspace)
-        if workspace.chores:
-            with self._reporting():
-                self._do_chore(workspace)
-        self.writing.tick(sparingly=workspace.running)
+                workspace.train()
+            if not workspace.running:
+                self._list_runs()
+        with self._reporting():
+            workspace.study()
+            generator.work()
+        generator.publish(sparingly=workspace.running)
 
     def handle(self, command: do.Command) -> None:
         with self._reporting():
@@ -66,33 +78,25 @@ class Session:
                 case do.Rename() | do.Delete():
                     self._manage(command)
                 case do.Overlay(name):
-                    curve = model_file.read_record(store.find_model(name)).heldout_curve if name else []
+                    curve = model_file.read_record(paths.find_model(name)).heldout_curve if name else []
                     self._emit(Overlaid(name or "", tuple(curve)))
                 case do.StartLesson() | do.UpdateLesson() | do.DrawLesson():
                     self._teach(command)
-                case do.SetTemperature(temperature):
-                    self.writing.sampling = Sampling(temperature)
-                case do.SetSpeed(speed):
-                    self.writing.speed = speed
-                case do.Resize(columns, rows):
-                    self.writing.view.columns, self.writing.view.rows = max(1, columns), rows
+                case do.SetTemperature() | do.ChangeSpeed() | do.Resize():
+                    self._controls.handle(command)
                 case do.ToggleTraining() if self.workspace:
                     self._toggle_training(self.workspace, command)
-                case do.Export() if self.workspace:
-                    self._export(self.workspace, command)
-                case _ if self.workspace:
-                    self.writing.handle(command)
-        if self.workspace:
-            self.writing.tick()
+                case _ if self.generator:
+                    self.generator.handle(command)
+        if self.generator:
+            self.generator.publish()
 
     def close(self) -> None:
         """Save everything. Raises if the run could not be saved in its place."""
-        if self.workspace:
-            try:
-                self.writing.stream.keep_steered()
-            finally:
-                if self.workspace.training:
-                    self.workspace.training.close()
+        with ExitStack() as closing:
+            for each in (self.workspace, self.generator):
+                if each:
+                    closing.callback(each.close)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -109,142 +113,81 @@ class Session:
         except CancelledError:
             pass
         finally:
-            if self.workspace and self.workspace.training:
-                self.workspace.training.pause()
+            if self.workspace:
+                self.workspace.stop_clock()
             self._emit(Loading(""))
-            self._emit(listing())
+            self._list_runs()
 
     def _meanwhile(self, doing: str, fraction: float) -> None:
         """A load's `Report`. It keeps the stream going and the keys working."""
-        if not fraction or time.monotonic() > self._loading_at:
-            self._loading_at = time.monotonic() + 0.1
+        if not fraction or time.monotonic() > self._progress_due:
+            self._progress_due = time.monotonic() + 0.1
             self._emit(Loading(doing, fraction))
         while command := self._poll():
             if isinstance(command, do.Open | do.CancelLoading | do.Quit):
-                self.deferred.append(command)
+                self._deferred.append(command)
                 raise CancelledError
             if self.workspace is None or isinstance(command, do.ToggleTraining | do.Rename | do.Delete):
-                self.deferred.append(command)
+                self._deferred.append(command)
             else:
                 self.handle(command)
-        if self.workspace:
-            self.writing.tick()
+        if self.generator:
+            self.generator.publish()
+
+    def _list_runs(self) -> None:
+        self._emit(RunsListed(saved_runs.summaries(), paths.downloaded()))
 
     def _open(self, command: do.Open) -> None:
-        old = self.workspace
         with self._loading():
-            if old and old.training:
-                old.training.flush()  # before anything can replace it, and since it may be the parent
-            if (new := open_workspace(command, old, self._emit, self._meanwhile)) is None:
+            if self.workspace:
+                self.workspace.save()  # before anything can replace it, and since it may be the parent
+            workspace = open_workspace(command, self.workspace, self._emit, self._meanwhile)
+            if workspace is None:
                 return
             with self._reporting():
                 self.close()
-            self.workspace = new
-            new.change_notes(None)
-            self.writing.attach(new)
-            self._announce(new)
-            if new.split is None:
-                try:
-                    new.find_corpus(self._meanwhile)
-                except CorpusGoneError as gone:
-                    self._emit(Noticed(f"The corpus {gone.path} is gone. Press t to find it.", "warning"))
-                except CharRNNError as error:
-                    self._emit(Noticed(f"{error}. The model itself is whole.", "warning"))
-                self._announce(new)
-
-    def _announce(self, workspace: Workspace) -> None:
-        self._emit(workspace.card())
-        self._emit(workspace.status())
+            self.workspace = workspace
+            workspace.announce()
+            workspace.notebook.read()
+            self.generator = Generator(workspace, self._controls, self._emit)
+            try:
+                workspace.find_corpus(self._meanwhile)
+            except CorpusGoneError as gone:
+                self._emit(Noticed(f"The corpus {gone.path} is gone. Press t to find it.", "warning"))
+            except CharRNNError as error:
+                self._emit(Noticed(f"{error}. The model itself is whole.", "warning"))
+            workspace.announce()
 
     def _toggle_training(self, workspace: Workspace, command: do.ToggleTraining) -> None:
-        if workspace.running and workspace.training:
-            workspace.running = False
-            workspace.training.pause()
-            self._take_weights(workspace)
-            workspace.training.flush()
-            self._emit(listing())
+        if workspace.running:
+            workspace.pause()
+            self._list_runs()
             return
         with self._loading():
+            import_pytorch(self._meanwhile)
             try:
-                continue_training(workspace, command, self._meanwhile)
+                workspace.resume(command.options, command.corpus, self._meanwhile)
             except CorpusGoneError as gone:
-                self._emit(CorpusMissed(gone.path))
-        self._announce(workspace)
-
-    def _train(self, workspace: Workspace) -> None:
-        if (training := workspace.training) is None:
-            return
-        workspace.running = False  # and so it stays, if the step fails
-        try:
-            training.tick()
-            workspace.running = not training.record.progress.finished
-        finally:
-            for notice in training.take_notices():
-                self._emit(Noticed(notice))
-            if not workspace.running:
-                training.pause()
-                self._take_weights(workspace)
-        now = time.monotonic()
-        if not workspace.running:
-            workspace.release()
-            self._emit(listing())
-        elif now > self._weights_at:  # often at first, when every step shows
-            self._weights_at = now + min(3.0, max(0.2, training.record.progress.seconds / 2))
-            self._take_weights(workspace)
-        elif now > self._status_at:
-            self._status_at = now + _STATUS_EVERY
-            self._emit(workspace.status())
-
-    def _take_weights(self, workspace: Workspace) -> None:
-        workspace.refresh_weights()
-        self.writing.take_weights(settled=not workspace.running)
-        self._status_at = time.monotonic() + _STATUS_EVERY
-        self._emit(workspace.status())
-
-    def _do_chore(self, workspace: Workspace) -> None:
-        name, chore = workspace.chores.popitem()  # the newest, which is what the user is waiting for
-        until = time.monotonic() + _CHORE_TIME
-        for _ in chore:
-            if time.monotonic() > until:
-                workspace.chores[name] = chore
-                return
-        if name == "corpus":
-            self.writing.mark_again()
-            self._emit(workspace.status())
+                self._emit(CorpusMissing(gone.path))
+        workspace.announce()
 
     def _manage(self, command: do.Rename | do.Delete) -> None:
-        is_open = self.workspace and self.workspace.path == store.run_path(command.name)
+        is_open = self.workspace and self.workspace.is_stored_at(paths.run_path(command.name))
         workspace = self.workspace if is_open else None
-        was_running = bool(workspace and workspace.running)
+        goes_on = workspace and workspace.running and isinstance(command, do.Rename)
         if workspace:
             workspace.release()
         try:
             if isinstance(command, do.Delete):
-                store.delete_run(command.name)
-                was_running = False
+                saved_runs.delete_run(command.name)
             else:
-                path = store.rename_run(command.name, command.new_name)
+                path = saved_runs.rename_run(command.name, command.new_name)
                 if workspace:
-                    workspace.path = path
+                    workspace.moved_to(path)
         finally:
-            self._emit(listing())
-            if workspace and was_running:
+            self._list_runs()
+            if workspace and goes_on:
                 self._toggle_training(workspace, do.ToggleTraining())
-            elif workspace:
-                self._take_weights(workspace)
-                self._announce(workspace)
-
-    def _export(self, workspace: Workspace, command: do.Export) -> None:
-        path, writing = store.user_path(command.path), self.writing
-        best = workspace.training.run.best if workspace.training else workspace.weights
-
-        def text() -> str:
-            if path.suffix.lower() == ".html":
-                return export.page(writing.shown, writing.sampling, writing.view.unit)
-            return command.text or writing.shown.text
-
-        export.write(path, command.force, workspace.path, workspace.record, best, text)
-        self._emit(Noticed(f"Saved {path}"))
 
     def _teach(self, command: do.StartLesson | do.UpdateLesson | do.DrawLesson) -> None:
         from charrnn.engine.network.lesson import Lesson  # imports PyTorch
@@ -256,4 +199,4 @@ class Session:
             self._lesson.update(command.times)
         elif isinstance(command, do.DrawLesson):
             self._lesson.draw(command.temperature)
-        self._emit(self._lesson.snapshot())
+        self._emit(LessonUpdated(self._lesson.snapshot()))

@@ -1,15 +1,14 @@
-"""The endless text: drawn at a steady pace, and open to steering."""
+"""The endless text: drawn at a steady speed, and open to steering."""
 
-import secrets
 import time
 from collections.abc import Callable
 
-from charrnn.engine.common.settings import Sampling
-from charrnn.engine.common.slices import finish
-from charrnn.engine.network.gumbel import draw_at
+from charrnn.engine.common.modes import END
+from charrnn.engine.common.settings import Sampling, choose_seed
+from charrnn.engine.common.slices import Sliced, finish
+from charrnn.engine.network.sampler import draw, probabilities
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.network.transcript import MOST_KEPT, Transcript
-from charrnn.engine.text.alphabet import END
 
 _FORGOTTEN_AT_ONCE = 2000
 _MOST_AT_ONCE = 300  # characters; a stream that falls behind goes on from now, and does not rush to catch up
@@ -17,9 +16,11 @@ _SHORTEST_WAIT = 1 / 60
 
 
 class Stream:
+    """Owns the generated transcript, its seed and its clock."""
+
     def __init__(self, stepper: Stepper, prime: str, seed: int | None, keep: Callable[[str], None]) -> None:
         """`keep` is given the text before any that the user steered is dropped."""
-        self.prime, self.seed, self._keep = prime, secrets.randbelow(10_000) if seed is None else seed, keep
+        self.prime, self.seed, self._keep = prime, choose_seed(seed), keep
         self.transcript = Transcript(stepper)
         finish(self.transcript.extend(prime))
         self._steered: list[tuple[int, int]] = []  # the user's stretches, by place in the whole text
@@ -45,10 +46,10 @@ class Stream:
 
     def step(self, sampling: Sampling) -> None:
         text = self.transcript
-        if text.stepper.end is not None and self.prime and text.text[-1:] in ("", END):
+        if text.stepper.item_end and self.prime and text.text[-1:] in ("", END):
             finish(text.extend(self.prime))  # every item starts with the prime
             return
-        symbol = draw_at(text.scores(len(text)), sampling, self.seed, text.dropped + len(text))
+        symbol = draw(probabilities(text.scores(len(text)), sampling), self.seed, text.dropped + len(text))
         text.append(text.stepper.alphabet.symbols[symbol])
         if len(text) >= MOST_KEPT + _FORGOTTEN_AT_ONCE:
             if any(start < text.dropped + _FORGOTTEN_AT_ONCE for start, _ in self._steered):
@@ -68,6 +69,17 @@ class Stream:
             self._steered.append((place, place + len(written)))
         if len(written) > 1:  # typed words are stored at once
             self._keep(text.text)
+
+    def read_again(self) -> Sliced[None]:
+        """Read the text so far with the present weights, so that the heatmap and a rewind go by them."""
+        old = self.transcript
+        new = Transcript(old.stepper)
+        new.dropped = old.dropped
+        while old.stepper is new.stepper and old.dropped == new.dropped and old.text.startswith(new.text):
+            if len(new) == len(old):
+                self.transcript = new
+                return
+            yield from new.extend(old.text[len(new) :])
 
     def keep_steered(self) -> None:
         if self._steered:

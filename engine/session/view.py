@@ -1,19 +1,21 @@
 """What the screen sees of a transcript: its text, sent as it changes, and the heatmap around the cursor."""
 
+from charrnn.engine.common.results import Column
 from charrnn.engine.common.settings import Sampling, Unit
 from charrnn.engine.network.transcript import Transcript
-from charrnn.engine.protocol.events import Column, Emit, Predicted, Written
+from charrnn.engine.protocol.events import Emit, Predicted, TextWritten
 
 _FEWEST_ROWS = 9  # a bar for each digit key
 
 
 class View:
+    """Owns the cursor and the watched unit, and remembers what the screen already has."""
+
     def __init__(self, emit: Emit) -> None:
         self._emit = emit
         self.cursor: int | None = None
         self.unit: Unit | None = None
-        self.columns, self.rows = 20, _FEWEST_ROWS
-        self._sent: list[object] = []  # the memory after each character that the screen has
+        self._sent: list[object] = []  # the state after each character that the screen has
         self._sent_unit: Unit | None = None
         self._cache: dict[int, Column] = {}
         self._drawn_with: object = None
@@ -23,17 +25,17 @@ class View:
     def position(self, transcript: Transcript) -> int:
         return len(transcript) if self.cursor is None else min(self.cursor, len(transcript))
 
-    def publish_heatmap(self, transcript: Transcript, sampling: Sampling) -> None:
+    def publish_heatmap(self, transcript: Transcript, sampling: Sampling, columns: int, rows: int) -> None:
         """Call `publish_text` first."""
-        rows = max(_FEWEST_ROWS, self.rows)
+        rows = max(_FEWEST_ROWS, rows)
         if (sampling, rows) != self._drawn_with:
             self._drawn_with, self._cache = (sampling, rows), {}
         position, end = self.position(transcript), len(transcript) + 1
         # The window stays put while the cursor is inside it.
-        self._first = max(0, min(max(self._first, position - self.columns + 1), position, end - self.columns))
+        self._first = max(0, min(max(self._first, position - columns + 1), position, end - columns))
         self._cache = {
             at: self._cache.get(at) or transcript.column(at, sampling, rows)
-            for at in range(self._first, min(end, self._first + self.columns))
+            for at in range(self._first, min(end, self._first + columns))
         }
         cursor = None if self.cursor is None else position
         predicted = Predicted(
@@ -45,19 +47,19 @@ class View:
 
     def publish_text(self, transcript: Transcript) -> bool:
         """Returns whether it has changed."""
-        memories, sent = transcript.memories, self._sent
-        # A memory is never changed or used again, so one that is still in its place vouches for all before it.
-        related = self.unit == self._sent_unit and sent and sent[0] is memories[0]
-        same = min(len(sent), len(memories)) if related else 0
-        while same and sent[same - 1] is not memories[same - 1]:
+        states, sent = transcript.states, self._sent
+        # A state is never changed or used again, so one that is still in its place vouches for all before it.
+        related = self.unit == self._sent_unit and sent and sent[0] is states[0]
+        same = min(len(sent), len(states)) if related else 0
+        while same and sent[same - 1] is not states[same - 1]:
             same -= 1
-        if same == len(sent) == len(memories):
+        if same == len(sent) == len(states):
             return False
-        sent[same:], self._sent_unit = memories[same:], self.unit
+        sent[same:], self._sent_unit = states[same:], self.unit
         start = max(0, same - 1)
         self._cache = {at: column for at, column in self._cache.items() if at < start}
-        activations = (
-            tuple(memory.activation(self.unit) for memory in memories[start + 1 :]) if self.unit else ()
+        activations = tuple(state.activation(self.unit) for state in states[start + 1 :]) if self.unit else ()
+        self._emit(
+            TextWritten(start, transcript.text[start:], tuple(transcript.surprises[start:]), activations)
         )
-        self._emit(Written(start, transcript.text[start:], tuple(transcript.surprises[start:]), activations))
         return True

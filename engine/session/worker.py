@@ -11,7 +11,10 @@ from charrnn.engine.protocol.events import Event
 
 
 class Worker:
-    """Not a daemon: leaving while a thread is inside PyTorch aborts the process, and would lose the last save."""
+    """Owns the thread and its two queues.
+
+    It is not a daemon: leaving while a thread is inside PyTorch aborts the process, and would lose the last save.
+    """
 
     def __init__(self) -> None:
         self._commands: SimpleQueue[Command] = SimpleQueue()
@@ -66,6 +69,6 @@ class Worker:
                         session.handle(command)
                     else:
                         session.tick()
-                    command = session.deferred.popleft() if session.deferred else self._next(session.wait())
+                    command = session.next_deferred() or self._next(session.wait())
         except Exception as failure:
             self._failure = failure

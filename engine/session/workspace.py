@@ -1,147 +1,236 @@
-"""The model that is open in the app: its weights, its run if it is training, its corpus and the user's notes."""
+"""The model that is open in the app: its weights, its run if it is training, and its corpus."""
 
 import math
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
+from charrnn.engine.analysis import export
 from charrnn.engine.analysis.baseline import counting_loss
+from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.errors import CharRNNError, Report
+from charrnn.engine.common.options import Options
 from charrnn.engine.common.record import Record
 from charrnn.engine.common.settings import Clamp
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.stepper import Stepper
-from charrnn.engine.protocol.events import Emit, Kept, Noticed, Opened, Trained
-from charrnn.engine.session.marks import Marker
-from charrnn.engine.storage import paths as store
-from charrnn.engine.storage.model_file import Weights
-from charrnn.engine.storage.notes import Notes, change_notes, read_notes
+from charrnn.engine.protocol.events import Emit, ModelOpened, Noticed, RunState, TrainingUpdated
+from charrnn.engine.session.chores import Chores
+from charrnn.engine.session.marks import new_marker
+from charrnn.engine.session.notebook import Notebook
+from charrnn.engine.storage import model_file, paths
+from charrnn.engine.storage.model_file import StoredModel
 from charrnn.engine.text.alphabet import Alphabet
-from charrnn.engine.text.batches import Split, stored_split
+from charrnn.engine.text.split import Split, stored_split
 
 if TYPE_CHECKING:
-    from charrnn.engine.training.saved_run import Training
+    from charrnn.engine.training.saved_run import SavedRun
 
-_PREVIEW = 400
+_PREVIEW = 400  # characters
+_STATUS_EVERY = 0.5  # seconds
 
 
 class Workspace:
-    def __init__(self, path: Path, record: Record, weights: Weights, emit: Emit) -> None:
-        self.path, self.record, self.weights, self._emit = path, record, weights, emit
-        self.alphabet = Alphabet(record.alphabet)
-        self.training: Training | None = None
-        self.running = False  # whether `training` is being ticked
+    """Owns the open model. While it trains that is a `SavedRun`; at rest it is what the file held."""
+
+    def __init__(self, path: Path, stored: StoredModel, emit: Emit) -> None:
+        self.path, self._emit = path, emit
+        self._model: StoredModel | SavedRun = stored
+        self._running = False
+        self.alphabet = Alphabet(stored.record.alphabet)
+        self.weights = stored.best  # those to write with: live ones during training, and else the best
         self.split: Split | None = None
-        self.marker = Marker(record.mode == "list")
-        self.chores: dict[str, Sliced[None]] = {}  # by name, so that a newer one replaces an older
-        self.notes = Notes()
+        self.marker = new_marker(stored.record.mode)
+        self.notebook = Notebook(stored.record.id, emit)
+        self._counting_loss = stored.record.counting_loss
+        self._chores = Chores()
+        self._status_due = self._weights_due = 0.0
+
+    @property
+    def record(self) -> Record:
+        return self._model.record
+
+    @property
+    def running(self) -> bool:
+        return self._running
+
+    @property
+    def studying(self) -> bool:
+        """Whether the corpus is still being indexed."""
+        return bool(self._chores)
+
+    @property
+    def holds_run(self) -> bool:
+        return self._run is not None
 
     @property
     def live(self) -> bool:
-        return self.training is not None and not self.record.progress.finished
+        return self.holds_run and not self.record.progress.finished
 
-    def stepper(self, clamps: Sequence[Clamp]) -> Stepper:
+    @property
+    def _run(self) -> "SavedRun | None":
+        return None if isinstance(self._model, StoredModel) else self._model
+
+    def stepper(self, clamps: Sequence[Clamp] = ()) -> Stepper:
         return Stepper(self.record, self.weights, self.alphabet, clamps)
 
-    def train_with(self, training: "Training") -> None:
-        self.training, self.record, self.running = training, training.record, True
+    def train_with(self, run: "SavedRun") -> None:
+        self._model, self._running = run, True
+        run.run.note_baseline(self._counting_loss)
         if self.split is None:
-            self._take_split(training.run.split)
+            self._study(run.run.split)
 
-    def refresh_weights(self) -> None:
-        if self.training:
-            self.weights = self.training.run.live_weights() if self.live else self.training.run.best
+    def resume(self, more: Options, moved_to: Path | None, report: Report) -> None:
+        """Train what is left of the plan or, after it, as much again as `more` asks."""
+        from charrnn.engine.training.starting import resume_run
+
+        if not self.holds_run and not self.is_stored_at(self.path):
+            raise CharRNNError(
+                f"{self.path.stem} was deleted. To train on from its weights, first save it with s"
+            )
+        run = self._run or resume_run(self.path, self.notify, moved_to, report, self.split)
+        if run.record.progress.finished:
+            run.run.extend(more.seconds, more.steps)
+        self.train_with(run)
+
+    def is_stored_at(self, path: Path) -> bool:
+        """Whether `path` holds this very run. Its name may since have passed to another."""
+        same_file = path.exists() and path.resolve() == self.path.resolve()
+        return same_file and model_file.read_record(path).id == self.record.id
+
+    def moved_to(self, path: Path) -> None:
+        self.path = path
+        self.announce()
+
+    def train(self) -> None:
+        """One training step, or one slice of a check."""
+        if not (self._running and (run := self._run)):
+            return
+        try:
+            run.tick()
+        except BaseException:
+            self._stop()
+            raise
+        now = time.monotonic()
+        if run.record.progress.finished:
+            self.release()
+        elif now > self._weights_due:  # often at first, when every step shows
+            self._weights_due = now + min(3.0, max(0.2, run.record.progress.seconds / 2))
+            self._refresh_weights()
+        elif now > self._status_due:
+            self._tell_status()
+
+    def study(self) -> None:
+        self._chores.work()
+
+    def pause(self) -> None:
+        self._stop()
+        self.save()
+
+    def stop_clock(self) -> None:
+        """The time until the next step will not count against the run."""
+        if self._run:
+            self._run.pause()
+
+    def save(self) -> None:
+        if self._run:
+            self._run.flush()
 
     def release(self) -> None:
         """Save the run and give up its file. If that fails, the run stays here, paused."""
-        self.running = False
-        if self.training:
-            self.training.pause()
-            self.training.flush()
-            self.weights = self.training.run.best
-            self.training.close()
-            self.training = None
+        if run := self._run:
+            self.pause()
+            run.close()
+            self._model = StoredModel(run.record, run.run.best, {})
+            self._refresh_weights()
+
+    def close(self) -> None:
+        """Raises if the run could not be saved in its place."""
+        if self._run:
+            self._run.close()
+
+    def export(self, path: Path, force: bool, text: Callable[[], str]) -> None:
+        export.write(path, force, self.path, self.record, self._best(), text)
 
     def find_corpus(self, report: Report) -> None:
         """Read an opened model's corpus again, if that needs no download."""
-        if (name := self.record.source.path) and not store.needs_download(name):
-            self._take_split(stored_split(self.record, report=report))
+        name = self.record.source.path
+        if self.split is None and name and not paths.needs_download(name):
+            self._study(stored_split(self.record, report=report))
 
-    def require_split(self) -> Split:
-        if self.split is None:
-            raise CharRNNError("This model's corpus is not at hand. Type a text of your own instead")
-        return self.split
+    def notify(self, text: str) -> None:
+        self._emit(Noticed(text))
 
-    def add_chore_after_study(self, name: str, chore: Sliced[None]) -> None:
-        """For work that needs the corpus indexed. The newest chore goes first."""
-        self.chores.pop(name, None)
-        self.chores[name] = chore
-        if study := self.chores.pop("corpus", None):
-            self.chores["corpus"] = study
-
-    def keep_draft(self, text: str) -> None:
-        self.change_notes(lambda notes: notes.with_draft(text))
-
-    def change_notes(self, change: Callable[[Notes], Notes] | None) -> None:
-        """None only reads them."""
-        try:
-            self.notes = change_notes(self.record.id, change) if change else read_notes(self.record.id)
-        except CharRNNError as error:  # still there to copy or save elsewhere, until the app closes
-            self.notes = change(self.notes) if change else self.notes
-            self._emit(Noticed(str(error), "error"))
-        self._emit(Kept(self.notes.prime, self.notes.drafts, self.notes.starred))
-
-    def card(self) -> Opened:
-        record, corpus = self.record, self.split.corpus if self.split else None
-        source = record.source
-        known = Opened(
-            self.path.stem,
-            str(self.path),
-            source.path,
-            record.alphabet,
-            record.mode,
-            record.shape,
-            record.plan,
-            source.column,
+    def announce(self) -> None:
+        record, source = self.record, self.record.source
+        opened = ModelOpened(
+            id=record.id,
+            name=self.path.stem,
+            path=str(self.path),
+            corpus=source.path,
+            alphabet=record.alphabet,
+            mode=record.mode,
+            shape=record.shape,
+            plan=record.plan,
+            reading=Options(mode=record.mode, encoding=source.encoding, column=source.column),
         )
-        if corpus is None:
-            return known
-        return replace(
-            known,
-            characters=len(corpus.ids),
-            items=len(corpus.items) if corpus.items else None,
-            encoding=corpus.encoding,
-            preview=self.alphabet.decode(corpus.ids[:_PREVIEW]),
-        )
+        if self.split:
+            corpus = self.split.corpus
+            opened = replace(
+                opened,
+                characters=len(corpus.ids),
+                items=len(corpus.items) if corpus.items else None,
+                encoding=corpus.encoding,
+                preview=self.alphabet.decode(corpus.ids[:_PREVIEW]),
+            )
+        self._emit(opened)
+        self._tell_status()
 
-    def status(self) -> Trained:
+    def _stop(self) -> None:
+        self._running = False
+        self.stop_clock()
+        self._refresh_weights()
+
+    def _best(self) -> Weights:
+        return self._model.best if isinstance(self._model, StoredModel) else self._model.run.best
+
+    def _refresh_weights(self) -> None:
+        self.weights = self._run.run.live_weights() if self._run and self.live else self._best()
+        self._tell_status()
+
+    def _tell_status(self) -> None:
         record, progress = self.record, self.record.progress
-        state: Literal["training", "paused", "finished"]
-        state = "training" if self.running else "finished" if progress.finished else "paused"
-        return Trained(
-            state=state,
+        state: RunState = "finished" if progress.finished else "paused"
+        self._status_due = time.monotonic() + _STATUS_EVERY
+        status = TrainingUpdated(
+            state="training" if self._running else state,
             fraction=record.fraction,
             seconds=progress.seconds,
             seconds_left=record.seconds_left,
             steps=progress.steps,
             chars_per_second=record.chars_per_second,
-            threads=self.training.run.threads if self.training else record.plan.threads,
+            threads=self._run.run.threads if self._run else record.plan.threads,
             train_loss=progress.train_loss,
             heldout_loss=record.heldout_loss,
             guessing_loss=math.log(len(self.alphabet)),
-            counting_loss=record.counting_loss,
+            counting_loss=self._counting_loss,
             verdict=record.verdict,
             train_curve=tuple(record.train_curve),
             heldout_curve=tuple(record.heldout_curve),
             moments=tuple(record.moments),
         )
+        self._emit(status)
 
-    def _take_split(self, split: Split) -> None:
+    def _study(self, split: Split) -> None:
         self.split = split
-        self.chores["corpus"] = self._study(split)
+        self._chores.start("corpus", self._index(split))
 
-    def _study(self, split: Split) -> Sliced[None]:
-        if split.holdout and self.record.counting_loss is None:
-            self.record.counting_loss = yield from counting_loss(split, self.record.plan.check_size)
+    def _index(self, split: Split) -> Sliced[None]:
+        if split.holdout and self._counting_loss is None:
+            self._counting_loss = yield from counting_loss(split, self.record.plan.check_size)
+            if self._run:
+                self._run.run.note_baseline(self._counting_loss)
+            self._tell_status()
         yield from self.marker.learn(split)

@@ -5,20 +5,25 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
 import safetensors
 import safetensors.numpy
 
+from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.errors import CharRNNError, reason
 from charrnn.engine.common.record import FORMAT, Record
-from charrnn.engine.storage import paths as store
-from charrnn.engine.text.alphabet import Floats
+from charrnn.engine.storage import atomic
 
-Weights = dict[str, Floats]
 _KEY = "charrnn"
+
+
+class StoredModel(NamedTuple):
+    record: Record
+    best: Weights  # the weights with the lowest held-out loss
+    resume: Weights  # what continuing needs, if that was asked for and is there
 
 
 def write(path: Path, record: Record, best: Weights, resume: Weights | None = None) -> None:
@@ -35,7 +40,7 @@ def write(path: Path, record: Record, best: Weights, resume: Weights | None = No
         for name, value in groups[group].items()
     }
     sums = {group: str(_checksum(text, weights)) for group, weights in groups.items()}
-    with store.replacing(path) as temporary:
+    with atomic.replacing(path) as temporary:
         try:
             safetensors.numpy.save_file(tensors, temporary, {_KEY: text, **sums})
         except safetensors.SafetensorError as error:
@@ -55,14 +60,13 @@ def is_resumable(path: Path) -> bool:
         return any(name.startswith("resume.") for name in names)
 
 
-def read(path: Path, resume: bool = False) -> tuple[Record, Weights, Weights]:
-    """The record, the best weights and, if asked for and present, what resuming needs."""
+def read(path: Path, resume: bool = False) -> StoredModel:
     with _opened(path) as file:
         record = _record(path, file)
         best = _group(file, "best")
         if {name: value.shape for name, value in best.items()} != record.shape.tensors():
             raise ValueError("its weights do not fit its settings")
-        return record, best, _group(file, "resume") if resume else {}
+        return StoredModel(record, best, _group(file, "resume") if resume else {})
 
 
 @contextmanager

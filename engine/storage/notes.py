@@ -5,31 +5,14 @@ work for read-only models and never travel with a model that is shared.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
 
 from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.storage import paths as store
-
-
-@dataclass(frozen=True)
-class Notes:
-    prime: str = ""
-    drafts: tuple[str, ...] = ()  # earlier primes and steered text, oldest first
-    starred: tuple[str, ...] = ()
-
-    def with_draft(self, text: str) -> "Notes":
-        if not text.strip() or text in self.drafts:
-            return self
-        return replace(self, drafts=(*self.drafts, text))
-
-    def with_star_toggled(self, item: str) -> "Notes":
-        if item in self.starred:  # it becomes a draft, so that a slip of the finger loses nothing
-            others = tuple(each for each in self.starred if each != item)
-            return replace(self, starred=others).with_draft(item)
-        return replace(self, starred=(*self.starred, item))
+from charrnn.engine.common.places import home
+from charrnn.engine.common.results import Notes
+from charrnn.engine.storage import atomic
 
 
 def read_notes(run_id: str) -> Notes:
@@ -43,12 +26,12 @@ def read_notes(run_id: str) -> Notes:
 
 def change_notes(run_id: str, change: Callable[[Notes], Notes]) -> Notes:
     """Apply `change` to what is on disk now, so that two windows on one model lose nothing."""
-    with store.locked(_path(run_id), wait=2):
+    with atomic.locked(_path(run_id), wait=2):
         notes = change(read_notes(run_id))
-        with store.replacing(_path(run_id)) as temporary:
+        with atomic.replacing(_path(run_id)) as temporary:
             temporary.write_bytes(msgspec.json.encode(notes))
     return notes
 
 
 def _path(run_id: str) -> Path:
-    return store.home() / "notes" / f"{run_id}.json"
+    return home() / "notes" / f"{run_id}.json"

@@ -1,31 +1,78 @@
-"""What there is to open: saved runs and downloads."""
+"""The user's saved runs: list, name, rename and delete them."""
 
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
-from charrnn.corpora.catalogue import CORPORA
+from charrnn.corpora.catalogue import CORPORA, READY_MODELS
 from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.protocol.events import Listed, SavedRun
+from charrnn.engine.common.places import home
+from charrnn.engine.common.results import RunSummary
 from charrnn.engine.storage import model_file
-from charrnn.engine.storage import paths as store
+from charrnn.engine.storage.atomic import locked
+from charrnn.engine.storage.paths import SUFFIX, run_path
 
 
-def listing() -> Listed:
-    downloaded = tuple(name for name in CORPORA if store.download_path(name).is_file())
-    return Listed(tuple(summary(path, modified) for modified, path in store.saved_runs()), downloaded)
+def dated_paths() -> list[tuple[float, Path]]:
+    """Each with the time it was last saved, newest first."""
+    dated = []
+    for path in (home() / "runs").glob(f"[!.]*{SUFFIX}"):
+        with suppress(FileNotFoundError):  # deleted by another process meanwhile
+            dated.append((path.stat().st_mtime, path))
+    return sorted(dated, reverse=True)
 
 
-def summary(path: Path, modified: float) -> SavedRun:
+def fresh_run_paths(corpus_name: str) -> Iterator[Path]:
+    """alice-1, alice-2, …, leaving out those that exist."""
+    stem = re.sub(r"\W+", "-", corpus_name)[:40].strip("-") or "run"
+    return (path for number in count(1) if not (path := run_path(f"{stem}-{number}")).exists())
+
+
+def summaries() -> tuple[RunSummary, ...]:
+    return tuple(_summary(path, modified) for modified, path in dated_paths())
+
+
+def rename_run(name: str | Path, new_name: str) -> Path:
+    path = _own_run(name)
+    if not re.fullmatch(r"\w[\w .+-]{0,59}", new_name) or new_name in CORPORA or new_name in READY_MODELS:
+        raise CharRNNError(
+            f"{new_name!r} cannot name a run. Use letters, digits and dashes, and no catalogue name"
+        )
+    target = run_path(new_name)
+    if target == path:
+        return path
+    with locked(path), locked(target):
+        if target.exists():
+            raise CharRNNError(f"There is already a run named {new_name}. Choose another name")
+        return path.rename(target)
+
+
+def delete_run(name: str | Path) -> None:
+    path = _own_run(name)
+    with locked(path):
+        path.unlink()
+
+
+def _own_run(name: str | Path) -> Path:
+    path = run_path(str(name))
+    if Path(name).name != str(name) or not path.is_file():
+        raise CharRNNError(f"{name} is not one of your saved runs. `charrnn-tui list` shows them")
+    return path
+
+
+def _summary(path: Path, modified: float) -> RunSummary:
     try:
         record = model_file.read_record(path)
     except CharRNNError:
-        return SavedRun(path.stem, modified)
-    progress = record.progress
-    return SavedRun(
-        path.stem,
-        modified,
-        record.shape,
-        progress.steps,
-        record.heldout_loss,
-        progress.finished,
-        record.source.path,
+        return RunSummary(path.stem, modified)
+    return RunSummary(
+        name=path.stem,
+        modified=modified,
+        shape=record.shape,
+        steps=record.progress.steps,
+        heldout_loss=record.heldout_loss,
+        finished=record.progress.finished,
+        corpus=record.source.path,
     )

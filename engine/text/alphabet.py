@@ -3,18 +3,13 @@
 import unicodedata
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from charrnn.engine.common.errors import CharRNNError
-
-Ids = NDArray[np.integer[Any]]
-Floats = NDArray[np.floating[Any]]
+from charrnn.engine.common.arrays import Ids
+from charrnn.engine.common.errors import CharRNNError, Notify
 
 CODE_POINTS = 0x110000
-END = "\n"  # ends each item of a list
 
 
 def normalise(text: str) -> str:
@@ -67,21 +62,23 @@ class Alphabet:
         """The distinct characters of `text` that are outside the alphabet."""
         return "".join(sorted(set(text) - self.index.keys()))
 
-    def fit(self, prime: str, as_prefix: bool = False) -> tuple[str, str]:
-        """A prime as this alphabet can write it, and a notice of what had to change (or "").
+    def fit(self, text: str, notify: Notify, item_end: str = "") -> str:
+        """`text` as this alphabet can write it. What had to change goes to `notify`.
 
-        The prefix of a list's items is refused rather than shortened: the items would not start with it.
+        With an `item_end`, the text is how items start. That is refused rather than shortened, since the
+        items would not start with what was asked for.
         """
-        prime = normalise(prime)
-        unknown = self.unknown(prime)
+        text = normalise(text)
+        unknown = self.unknown(text)
         recased = {char: char.swapcase() for char in unknown if char.swapcase() in self.index}
         skipped = [char for char in unknown if char not in recased]
-        if as_prefix and (skipped or END in prime):
-            raise CharRNNError(f"No item can hold {name_some(skipped or END)}. Choose another prime")
+        if item_end and (skipped or item_end in text):
+            raise CharRNNError(f"No item can hold {name_some(skipped or item_end)}. Choose another prime")
         changes = []
         if skipped:
             changes.append(f"skipped {name_some(skipped)}")
         if recased:
             changes.append(f"read {name_some(recased)} as {name_some(recased.values())}")
-        notice = f"Not in the model's alphabet: {'; '.join(changes)}." if changes else ""
-        return prime.translate({ord(char): recased.get(char) for char in unknown}), notice
+        if changes:
+            notify(f"Not in the model's alphabet: {'; '.join(changes)}.")
+        return text.translate({ord(char): recased.get(char) for char in unknown})

@@ -8,13 +8,18 @@ from pathlib import Path
 import numpy as np
 
 from charrnn.corpora.catalogue import CORPORA, BuiltIn
+from charrnn.engine.common.arrays import Ids
 from charrnn.engine.common.errors import CharRNNError, Report, quiet
+from charrnn.engine.common.modes import END, Mode
 from charrnn.engine.common.options import Options
+from charrnn.engine.common.places import user_path
 from charrnn.engine.common.record import Source
-from charrnn.engine.common.settings import MOST_SYMBOLS, Mode, require_memory
-from charrnn.engine.storage import paths as store
+from charrnn.engine.common.settings import MOST_SYMBOLS
+from charrnn.engine.hardware.memory import require_memory
+from charrnn.engine.storage import paths
 from charrnn.engine.text import lists, tables
-from charrnn.engine.text.alphabet import CODE_POINTS, END, Alphabet, Ids, code_points
+from charrnn.engine.text.alphabet import CODE_POINTS, Alphabet, code_points
+from charrnn.engine.text.batches import Spans
 from charrnn.engine.text.files import PIECE, Reader, normalised
 
 _MODE_SAMPLE = 100_000
@@ -35,7 +40,7 @@ class Corpus:
     ids: Ids
     mode: Mode
     encoding: str
-    items: lists.Items | None = None  # a list's distinct items
+    items: Spans | None = None  # a list's distinct items
     files: tuple[tuple[str, int], ...] = ()  # each file's name, and the lines before it
     notices: tuple[str, ...] = ()
 
@@ -46,13 +51,21 @@ class Corpus:
         numbers = alphabet.lookup(self.alphabet.symbols)
         return replace(self, alphabet=alphabet, ids=_renumber(self.ids.astype(np.uint16), numbers))
 
+    def excerpts(self, most: int) -> str:
+        """About `most` characters from all over the corpus, in stretches that each start a line."""
+        if len(self.ids) <= most:
+            return self.alphabet.decode(self.ids)
+        starts = np.arange(16) * len(self.ids) // 16
+        stretches = (self.alphabet.decode(self.ids[start:][: most // 16]) for start in starts)
+        return "\n\n".join(stretch.partition(END)[2] or stretch for stretch in stretches)
+
 
 def load_corpus(source: str | Path, options: Options | None = None, report: Report = quiet) -> Corpus:
     """Read a file, a folder or a catalogue entry. A path that exists wins over a name."""
     if source == "":  # an unset variable in a script, which would stand for the whole working folder
         raise CharRNNError("The corpus's name is empty. Give a file, a folder or a name from `list`")
     options = options or Options()
-    path = store.user_path(source)
+    path = user_path(source)
     if str(source) in CORPORA and not path.exists():
         return _from_catalogue(str(source), options.mode, report)
     reader = Reader(path, options.encoding, options.column, report)
@@ -98,7 +111,7 @@ def _from_catalogue(name: str, mode: Mode | None, report: Report) -> Corpus:
         from charrnn.corpora.download import DownloadError, fetch  # slow to import, and seldom needed
 
         try:
-            text = fetch(entry, store.download_path(name), lambda done: report("Downloading", done))
+            text = fetch(entry, paths.download_path(name), lambda done: report("Downloading", done))
         except DownloadError as error:
             raise CharRNNError(str(error)) from error
     return _build(name, Source(name), normalised([text]), mode or entry.mode, report)

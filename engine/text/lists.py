@@ -3,15 +3,17 @@
 import re
 from array import array
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import islice, pairwise
 from statistics import median
 
 import numpy as np
 
+from charrnn.engine.common.arrays import Ids
 from charrnn.engine.common.errors import CharRNNError, Report, quiet
+from charrnn.engine.common.modes import END
 from charrnn.engine.common.slices import Sliced
-from charrnn.engine.text.alphabet import END, Alphabet, Ids
+from charrnn.engine.text.alphabet import Alphabet
+from charrnn.engine.text.batches import Spans
 from charrnn.engine.text.files import PIECE
 
 LONGEST_ITEM = 1000
@@ -49,27 +51,13 @@ def looks_like_list(sample: str, from_column: bool = False) -> bool:
     return in_order or not in_stanzas or median(len(line.split()) for line in lines) <= 3
 
 
-@dataclass(frozen=True)
-class Items:
-    """Where items lie in a corpus's ids, without the space around them."""
-
-    starts: Ids
-    lengths: Ids
-
-    def __len__(self) -> int:
-        return len(self.starts)
-
-    def take(self, which: Ids | slice) -> "Items":
-        return Items(self.starts[which], self.lengths[which])
-
-
-def distinct_items(ids: Ids, alphabet: Alphabet, report: Report = quiet) -> Items:
+def distinct_items(ids: Ids, alphabet: Alphabet, report: Report = quiet) -> Spans:
     starts, lengths, hashes = array("I"), array("H"), array("q")
     for start, item in _items(ids, alphabet, report):
         starts.append(start)
         lengths.append(len(item))
         hashes.append(hash(item))  # 8 bytes an item, where a set of strings takes 100
-    return Items(np.asarray(starts), np.asarray(lengths)).take(_first_places(np.asarray(hashes)))
+    return Spans(np.asarray(starts), np.asarray(lengths)).take(_first_places(np.asarray(hashes)))
 
 
 class KnownItems:

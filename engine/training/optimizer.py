@@ -2,10 +2,11 @@
 
 import torch
 from torch import Tensor
+from torch.optim.adam import adam
 
 
 class AdamW:
-    """PyTorch's fused kernel, called directly: torch.optim would add a second of imports to every start.
+    """PyTorch's AdamW in its functional form. Making a `torch.optim.AdamW` takes a second of imports.
 
     The gradients are views of one flat tensor, so that clipping and clearing them are one call each.
     """
@@ -22,16 +23,19 @@ class AdamW:
             parameter.grad = gradient
 
     def step(self, rate: float, weight_decay: float, loss_scale: float) -> None:
-        self.count += 1
-        shrink = (self._gradient.dot(self._gradient).sqrt() / self.clip).clamp(min=loss_scale)
-        self._gradient /= shrink
-        matrices = [each for each in self._weights if each.ndim > 1]
-        torch._foreach_mul_(matrices, 1 - rate * weight_decay)
+        """The gradients come multiplied by `loss_scale`. Dividing that out and clipping are one step."""
+        norm = self._gradient.dot(self._gradient).sqrt()
+        self._gradient /= (norm / self.clip).clamp(min=loss_scale)
+        for weight in self._weights:
+            if weight.ndim > 1:  # biases do not decay
+                weight.mul_(1 - rate * weight_decay)
         gradients, means, squares = self._views
-        torch._fused_adam_(
-            self._weights, gradients, means, squares, [], [self.count] * len(means), lr=rate,
+        counts = list(self.count.repeat(len(means)))  # copies, since PyTorch adds 1 to each
+        adam(
+            self._weights, gradients, means, squares, [], counts, fused=True, lr=rate,
             beta1=self.betas[0], beta2=self.betas[1], weight_decay=0.0, eps=1e-8, amsgrad=False, maximize=False,
         )  # fmt: skip
+        self.count += 1
         self._gradient.zero_()
 
     def _split(self, flat: Tensor) -> list[Tensor]:

@@ -4,14 +4,15 @@ Its rules are fitted to sweeps over texts of several kinds and sizes; docs/how-i
 """
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.options import Options
-from charrnn.engine.common.settings import GATES, Plan, Shape, require_memory
+from charrnn.engine.common.settings import Plan, Shape
 from charrnn.engine.hardware.machine import Machine
-from charrnn.engine.text.batches import Split, holdout_size
+from charrnn.engine.hardware.memory import require_memory
 from charrnn.engine.text.corpus import Corpus
+from charrnn.engine.text.split import Split, new_split
 
 _WIDTHS = (64, 96, 128, 160, 192, 256, 320, 384, 512, 768, 1024)
 _LARGE_ALPHABET = 600
@@ -20,7 +21,6 @@ _SMALLEST_HASHED = 3000  # characters; on less, n-grams can only memorise
 _MOST_PASSES = 24
 _FEWEST_STEPS = 300
 _LONGEST_STEP = 0.045  # seconds; keys and the stream wait for a step to end
-_PADDING = 1.5  # a batch of items is as long as its longest
 _UNFUSED_COST = {"lstm": 1.0, "gru": 2.5, "rnn": 2.0}  # per operation, against the fused LSTM on a CPU
 _RATES = {"lstm": 0.01, "gru": 0.01, "rnn": 0.005}
 _CLASSIC = {"layers": 2, "hidden": 128, "batch": 50, "window": 50, "rate": 2e-3, "dropout": 0.0, "ngrams": 0}
@@ -33,9 +33,10 @@ def make_plan(
     if options.preset:
         unset = {name: value for name, value in _CLASSIC.items() if getattr(options, name) is None}
         options = replace(options, **unset)  # type: ignore[arg-type]
-    split = Split(corpus, holdout_size(corpus, options.holdout), options.seed)
-    shape = _inherit(inherited, options, corpus) if inherited else _choose_shape(split, options, machine)
-    plan = _schedule(shape, split, options, machine, fine_tuning=inherited is not None)
+    split = new_split(corpus, options.holdout, options.seed)
+    planner = _Planner(split, options, machine)
+    shape = _inherit(inherited, options, corpus) if inherited else planner.choose_shape()
+    plan = planner.schedule(shape, fine_tuning=inherited is not None)
     _require_room(shape, plan, split, machine)
     return shape, plan, split
 
@@ -52,30 +53,120 @@ def describe(plan: Plan, options: Options) -> list[str]:
     return notices
 
 
-def _choose_shape(split: Split, options: Options, machine: Machine) -> Shape:
-    """The widest network that the time can train and the corpus can feed."""
-    symbols, size = len(split.corpus.alphabet), split.train_size
-    large = symbols > _LARGE_ALPHABET
-    longest = 0 if size < _SMALLEST_HASHED else 3 if large else 5 if split.train_items else 7
-    ngrams = longest if options.ngrams is None else options.ngrams * (options.ngrams > 1)
+@dataclass(frozen=True)
+class _Planner:
+    split: Split
+    options: Options
+    machine: Machine
 
-    def shaped(hidden: int) -> Shape:
-        embedding = 64 if large or not ngrams else 24 if hidden <= 128 else 32
+    def choose_shape(self) -> Shape:
+        """The widest network that the time can train and the corpus can feed."""
+        if self.options.hidden:
+            return self._shape(self.options.hidden)
+        widest_first = (self._shape(hidden) for hidden in reversed(_WIDTHS))
+        return next(filter(self._is_affordable, widest_first), self._shape(_WIDTHS[0]))
+
+    def schedule(self, shape: Shape, fine_tuning: bool) -> Plan:
+        options, machine, split = self.options, self.machine, self.split
+        classic = options.preset is not None
+        characters = self._characters_read(shape)
+        batch, window = self._batch_and_window(shape, characters)
+        per_step = split.step_size(batch, window)
+
+        # A small corpus stops early. That cap is set even where the time should end the run a little sooner,
+        # since the speed is only an estimate.
+        most_steps = max(_FEWEST_STEPS, round(_MOST_PASSES * split.train_size / per_step))
+        is_capped = not classic and most_steps * per_step < 1.3 * characters
+        steps = options.steps or (most_steps if is_capped else None)
+        if steps:
+            characters = min(characters, steps * per_step)
+
+        repetition = _repetition(characters / split.train_size) if split.holdout else 0.0
+        dropout = 0.3 * repetition if options.dropout is None else options.dropout
+        return Plan(
+            seconds=options.seconds,
+            steps=steps,
+            seed=options.seed,
+            holdout=split.holdout,
+            batch=batch,
+            window=window,
+            rate=options.rate or _peak_rate(shape, fine_tuning),
+            check_size=round(min(32_000, max(4000, characters / 250))),
+            classic=classic,
+            fine_tuning=fine_tuning,
+            weight_decay=0.0 if classic else 0.1 + 0.2 * repetition,
+            dropout=round(dropout, 3),
+            input_dropout=0.0 if classic else round(dropout / 3, 3),
+            table_rate=0.5 if self._large_alphabet else 0.3,
+            table_dropout=0.03 if shape.ngrams else 0.0,
+            candidates=_CANDIDATES if self._large_alphabet and machine.device == "cpu" and not classic else 0,
+            device=machine.device,
+            precision=machine.precision,
+            threads=machine.threads if options.steps else options.threads,
+        )
+
+    @property
+    def _large_alphabet(self) -> bool:
+        return len(self.split.corpus.alphabet) > _LARGE_ALPHABET
+
+    def _longest_ngram(self) -> int:
+        if self.options.ngrams is not None:
+            return self.options.ngrams if self.options.ngrams > 1 else 0  # a 1-gram is the character itself
+        if self.split.train_size < _SMALLEST_HASHED:
+            return 0
+        return 3 if self._large_alphabet else self.split.longest_ngram
+
+    def _shape(self, hidden: int) -> Shape:
+        options, ngrams = self.options, self._longest_ngram()
+        embedding = 24 if hidden <= 128 else 32
+        if self._large_alphabet or not ngrams:
+            embedding = 64
+        symbols = len(self.split.corpus.alphabet)
         plain = Shape(symbols, options.cell or "lstm", options.layers or 1, hidden, embedding)
-        read = min(size, _characters(plain, split, options, machine))
-        wanted = _power_of_two(max(1024, read * (ngrams - 1) / 8))  # a row for every 8 n-grams read
-        rows = min(wanted, 1 << 17 if embedding > 32 else 1 << 18)  # at most 8M weights
-        return replace(plain, ngrams=ngrams, rows=(options.rows or rows) if ngrams else 0)
+        if not ngrams:
+            return plain
+        ngrams_read = min(self.split.train_size, self._characters_read(plain)) * (ngrams - 1)
+        most_rows = 1 << 17 if embedding > 32 else 1 << 18  # 8M weights
+        rows = min(most_rows, _power_of_two(max(1024, ngrams_read / 8)))
+        return replace(plain, ngrams=ngrams, rows=options.rows or rows)
 
-    def affordable(shape: Shape) -> bool:
-        characters, weights = _characters(shape, split, options, machine), _recurrent_weights(shape)
-        # Hashed inputs store what they read in one pass, so with them speed is worth more than width.
-        needed = (25 if characters > size else 50) if shape.ngrams else 6
-        return characters >= needed * weights and weights <= size * (0.7 if shape.ngrams else 2)
+    def _is_affordable(self, shape: Shape) -> bool:
+        """Whether there is enough time to train its recurrent weights, and enough text to feed them."""
+        characters, size = self._characters_read(shape), self.split.train_size
+        if shape.ngrams:
+            # Hashed inputs store what they read in one pass, so with them speed is worth more than width.
+            reads_per_weight, weights_per_character = 25 if characters > size else 50, 0.7
+        else:
+            reads_per_weight, weights_per_character = 6, 2
+        weights = shape.recurrent_weights
+        return characters >= reads_per_weight * weights and weights <= size * weights_per_character
 
-    if options.hidden:
-        return shaped(options.hidden)
-    return next((shape for shape in map(shaped, reversed(_WIDTHS)) if affordable(shape)), shaped(64))
+    def _batch_and_window(self, shape: Shape, characters: float) -> tuple[int, int]:
+        """Many small steps beat few large ones, until there are some thousands of them."""
+        on_cpu, size = self.machine.device == "cpu", self.split.train_size
+        window = self.options.window or min(32 if on_cpu else 64, max(8, size))
+        # The other cells are not fused, so each character of a window costs a dozen calls, whatever the batch.
+        wanted = math.sqrt(characters) / (26 if shape.cell == "lstm" else 13)
+        largest = min(64, self._speed(shape) * _LONGEST_STEP / window) if on_cpu else 512
+        batch = max(16, _power_of_two(min(wanted, largest)))
+        batch = min(batch, max(2, size // 500))  # each stream needs a stretch of its own
+        return self.options.batch or self.split.batch_like(batch, window), window
+
+    def _characters_read(self, shape: Shape) -> float:
+        """About how many characters the run will read."""
+        if self.options.seconds:
+            return self.options.seconds * self._speed(shape) / self.split.padding
+        steps = self.options.steps or 1
+        return steps * self.split.step_size(*self._batch_and_window(shape, 1500 * steps))
+
+    def _speed(self, shape: Shape) -> float:
+        """Characters a second."""
+        recurrent, scored, overhead = float(shape.recurrent_weights), shape.symbols, 2e-7
+        if self.machine.device == "cpu":
+            recurrent *= _UNFUSED_COST[shape.cell]
+            scored, overhead = min(scored, 2 * _CANDIDATES + 100), 3.5e-6  # seconds, in look-ups and Python
+        operations = 6 * (recurrent + scored * shape.features)  # forward and back, for each character
+        return 1 / (operations / self.machine.flops + overhead)
 
 
 def _inherit(shape: Shape, options: Options, corpus: Corpus) -> Shape:
@@ -87,87 +178,24 @@ def _inherit(shape: Shape, options: Options, corpus: Corpus) -> Shape:
     return replace(shape, symbols=len(corpus.alphabet))
 
 
-def _schedule(shape: Shape, split: Split, options: Options, machine: Machine, fine_tuning: bool) -> Plan:
-    characters = _characters(shape, split, options, machine)
-    batch, window = _step_size(shape, split, options, machine, characters)
-    per_step, classic = split.step_size(batch, window), options.preset is not None
-    enough = max(_FEWEST_STEPS, round(_MOST_PASSES * split.train_size / per_step))
-    # The cap also stands where the estimate says that time runs out first, unless it is far off.
-    capped = not classic and enough * per_step < 1.3 * characters
-    steps = options.steps or (enough if capped else None)
-    characters = min(characters, steps * per_step) if steps else characters
-    # The more often the text is read, the more the network must be kept from learning it by heart.
-    repetition = min(1.0, max(0.0, (characters / split.train_size - 2) / 18)) ** 0.7 if split.holdout else 0.0
-    dropout = 0.3 * repetition if options.dropout is None else options.dropout
-    boldness = 0.3 if fine_tuning else 1 if shape.ngrams else 2
-    rate = _RATES[shape.cell] * boldness * min(1, 256 / shape.hidden)
-    large = shape.symbols > _LARGE_ALPHABET
-    return Plan(
-        seconds=options.seconds,
-        steps=steps,
-        seed=options.seed,
-        holdout=split.holdout,
-        batch=batch,
-        window=window,
-        rate=options.rate or rate,
-        check_size=round(min(32_000, max(4000, characters / 250))),
-        classic=classic,
-        fine_tuning=fine_tuning,
-        weight_decay=0.0 if classic else 0.1 + 0.2 * repetition,
-        dropout=round(dropout, 3),
-        input_dropout=0.0 if classic else round(dropout / 3, 3),
-        table_rate=0.5 if large else 0.3,
-        table_dropout=0.03 if shape.ngrams else 0.0,
-        candidates=_CANDIDATES if large and machine.device == "cpu" and not classic else 0,
-        device=machine.device,
-        precision=machine.precision,
-        threads=machine.threads if options.steps else options.threads,
-    )
+def _repetition(passes: float) -> float:
+    """From 0 at 2 passes to 1 at 20: how hard the network must be kept from learning the text by heart."""
+    return math.pow(min(1.0, max(0.0, (passes - 2) / 18)), 0.7)
 
 
-def _step_size(
-    shape: Shape, split: Split, options: Options, machine: Machine, characters: float
-) -> tuple[int, int]:
-    """Many small steps beat few large ones, until there are some thousands of them."""
-    on_cpu = machine.device == "cpu"
-    window = options.window or min(32 if on_cpu else 64, max(8, split.train_size))
-    # The other cells are not fused, so each character of a window costs a dozen calls, whatever the lanes.
-    wanted = math.sqrt(characters) / (26 if shape.cell == "lstm" else 13)
-    most = min(64, _speed(shape, machine) * _LONGEST_STEP / window) if on_cpu else 512
-    lanes = min(max(16, _power_of_two(min(wanted, most))), max(2, split.train_size // 500))
-    if split.train_items:  # as many characters a step as a text has
-        lanes = round(lanes * window / split.step_size(1, window) / _PADDING)
-        lanes = min(256, len(split.train_items), max(8, lanes))
-    return options.batch or lanes, window
-
-
-def _characters(shape: Shape, split: Split, options: Options, machine: Machine) -> float:
-    """About how many characters a run will read."""
-    if options.seconds:
-        return options.seconds * _speed(shape, machine) / (_PADDING if split.train_items else 1)
-    steps = options.steps or 1
-    return steps * split.step_size(*_step_size(shape, split, options, machine, 1500 * steps))
-
-
-def _speed(shape: Shape, machine: Machine) -> float:
-    """Characters a second."""
-    recurrent, scored, overhead = float(_recurrent_weights(shape)), shape.symbols, 2e-7
-    if machine.device == "cpu":
-        recurrent *= _UNFUSED_COST[shape.cell]
-        scored, overhead = min(scored, 2 * _CANDIDATES + 100), 3.5e-6  # seconds, in look-ups and Python
-    return 1 / (6 * (recurrent + scored * shape.features) / machine.flops + overhead)
+def _peak_rate(shape: Shape, fine_tuning: bool) -> float:
+    rate_factor = 1.0 if shape.ngrams else 2.0
+    if fine_tuning:
+        rate_factor = 0.3
+    return _RATES[shape.cell] * rate_factor * min(1, 256 / shape.hidden)
 
 
 def _power_of_two(number: float) -> int:
     return 1 << round(math.log2(max(1, number)))
 
 
-def _recurrent_weights(shape: Shape) -> int:
-    return GATES[shape.cell] * shape.hidden * (shape.embedding + (2 * shape.layers - 1) * shape.hidden)
-
-
 def _require_room(shape: Shape, plan: Plan, split: Split, machine: Machine) -> None:
-    longest = int(split.train_items.lengths.max()) + 1 if split.train_items else plan.window
+    longest = split.longest_sequence(plan.window)
     per_character = 16 * shape.hidden * shape.layers + 12 * shape.embedding + 4 * shape.symbols
     floats = 12 * shape.weights + plan.batch * longest * per_character  # weights, their copies, activations
     what = f"{shape} with batch {plan.batch:,} and window {longest:,}"

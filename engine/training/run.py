@@ -8,24 +8,23 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.common.record import Moment, Point, Record
+from charrnn.engine.common.arrays import Weights
+from charrnn.engine.common.errors import CharRNNError, Notify
+from charrnn.engine.common.history import Moment, Point
+from charrnn.engine.common.record import Record
 from charrnn.engine.common.settings import Sampling
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.hardware import machine
 from charrnn.engine.hardware.governor import Governor
 from charrnn.engine.hardware.threads import usable_threads
-from charrnn.engine.network import stepper as sampler
+from charrnn.engine.network.items import short_sample
 from charrnn.engine.network.model import Network
 from charrnn.engine.network.scorer import Scorer
-from charrnn.engine.storage.model_file import Weights
-from charrnn.engine.text.batches import Split
+from charrnn.engine.network.stepper import Stepper
+from charrnn.engine.text.split import Split
+from charrnn.engine.training import schedule
 from charrnn.engine.training.trainer import Trainer
 
-_CHECKS = 20  # in each leg, after the one at its start
-_POINTS = 150  # of the training curve, in each leg
-_WARM_UP_STEPS = 10
-_DECAY_FROM = 0.3  # of the leg; the rate then falls in a line to zero
 _FINAL_CHECK_SIZE = 500_000
 _MOST_ROLLBACKS = 5
 _SAFE_RATE = 0.01
@@ -33,17 +32,20 @@ _MOMENT_LENGTH = 240
 
 
 class Run:
+    """Owns the record, the network being trained and the best weights so far. It knows nothing of files."""
+
     def __init__(
         self,
         record: Record,
         split: Split,
         best: Weights,
+        notify: Notify,
         resume: Weights | None = None,
-        crowded: bool = False,
+        machine_is_busy: bool = False,
     ) -> None:
         machine.prepare()
         self.record, self.split, self.best = record, split, best
-        self.notices: list[str] = []  # for the caller to show and clear
+        self.notify = notify
         plan, resume = record.plan, resume or {}
         live = {name: resume.get(name, value) for name, value in best.items()}
         self.network = Network(record.shape, live).to(plan.device)
@@ -51,7 +53,7 @@ class Run:
         if resume:
             self.trainer.load_state_dict(resume)
         self._scorer = Scorer(Network(record.shape, best).to(plan.device), split.corpus.alphabet)
-        self._governor = Governor(usable_threads(), first=1 if crowded else None)
+        self._governor = Governor(usable_threads(), first=1 if machine_is_busy else None)
         self._check: Iterator[None] | None = None
         self._losses: list[Tensor] = []
 
@@ -76,21 +78,23 @@ class Run:
             torch.set_flush_denormal(False)  # it holds for all arithmetic on this thread, the caller's too
 
     def spend(self, seconds: float) -> None:
-        """The clock runs from a leg's first step to its last."""
+        """The clock runs from a phase's first step to its last."""
         progress = self.record.progress
-        if progress.steps > progress.leg_step and self.record.fraction < 1:
+        if progress.phase_steps and self.record.fraction < 1:
             progress.seconds += seconds
 
     def extend(self, seconds: float | None, steps: int | None) -> None:
-        """Start another leg, with a fresh warm-up and decay."""
+        """Start another phase, with a fresh warm-up and decay."""
         record, progress = self.record, self.record.progress
         threads = record.plan.threads or (usable_threads() if steps else None)
         record.plan = replace(record.plan, seconds=seconds, steps=steps, threads=threads)
-        record.progress = replace(
-            progress, leg_step=progress.steps, leg_seconds=progress.seconds, leg_points=0,
-            leg_checks=1 if record.moments else 0, finished=False, rollbacks=0,
-        )  # fmt: skip
+        progress.phase_start_step, progress.phase_start_seconds = progress.steps, progress.seconds
+        progress.phase_points, progress.phase_checks = 0, 1 if record.moments else 0
+        progress.finished, progress.rollbacks = False, 0
         self._check = None
+
+    def note_baseline(self, counting_loss: float | None) -> None:
+        self.record.counting_loss = counting_loss
 
     def live_weights(self) -> Weights:
         """The weights to write with and to check, as they are now.
@@ -106,12 +110,12 @@ class Run:
         return weights
 
     def resume_state(self) -> Weights:
-        """What continuing needs, beside the best weights. Call `settle` first."""
+        """What continuing needs, beside the best weights. Call `check_health` first."""
         best = self.record.progress.best
         at_best = self.record.progress.finished and best and best.step == self.record.progress.steps
         return self.trainer.state_dict() | ({} if at_best else self.network.weights())
 
-    def settle(self) -> bool:
+    def check_health(self) -> bool:
         """Bring the record up to date, and roll back if any number has gone bad. Returns whether all was well."""
         if not self._take_losses():
             return False
@@ -123,12 +127,11 @@ class Run:
 
     def _step(self) -> None:
         record, progress = self.record, self.record.progress
-        warmth = min(1, (progress.steps - progress.leg_step + 1) / _WARM_UP_STEPS)
-        pace = 1 if record.plan.classic else warmth * min(1, (1 - record.fraction) / (1 - _DECAY_FROM))
-        if record.shape.rows and record.fraction > 0.03:  # any sooner, the pace is not known
-            self._mind_passes()
+        rate_scale = schedule.rate_scale(record)
+        if record.shape.rows and record.fraction > 0.03:  # any sooner, the speed is not known
+            self._forget_on_schedule()
         started = time.perf_counter()
-        loss, characters = self.trainer.step(progress.steps, pace)
+        loss, characters = self.trainer.step(progress.steps, rate_scale)
         progress.steps += 1
         progress.characters += characters
         self._losses.append(loss)
@@ -150,43 +153,39 @@ class Run:
         for loss in losses:
             mean = progress.train_loss or loss
             progress.train_loss = mean + (loss - mean) * min(1, 6 / progress.steps)
-        due = 1 + math.floor(_POINTS * math.sqrt(record.fraction))
-        if losses and due > progress.leg_points:
+        due = schedule.points_due(record.fraction)
+        if losses and due > progress.phase_points:
             record.train_curve.append(Point(progress.steps, progress.seconds, progress.train_loss or 0.0))
-            progress.leg_points = due
+            progress.phase_points = due
         return True
 
     def _passes_since_forgetting(self) -> float:
         return (self.record.progress.characters - self.record.progress.forgot_at) / self.split.train_size
 
-    def _mind_passes(self) -> None:
-        """Forget rare rows after every pass, timed so that the run ends with just one whole pass in the table."""
+    def _forget_on_schedule(self) -> None:
         record, progress, plan = self.record, self.record.progress, self.record.plan
-        steps = progress.steps - progress.leg_step
-        a_pass = self.split.train_size / self.split.step_size(plan.batch, plan.window)  # in steps
-        since, left = self._passes_since_forgetting(), steps * (1 / record.fraction - 1) / a_pass  # in passes
-        pass_is_over, last_pass_is_due = left > 1 and since >= 1, 0.75 < left <= 1 and since + left > 1.1
-        if pass_is_over or last_pass_is_due:
+        steps_in_pass = self.split.train_size / self.split.step_size(plan.batch, plan.window)
+        steps_left = progress.phase_steps * (1 / record.fraction - 1)
+        passes = schedule.Passes(self._passes_since_forgetting(), steps_left / steps_in_pass)
+        if passes.should_forget():
             self.trainer.forget_rare_rows()
             progress.forgot_at = progress.characters
-        elif plan.seconds and left <= 0.75 and since < 0.9 and since + left > 1.01:
-            # Quicker than foreseen: stop at the end of this pass, if that gives up little of the time.
-            last = steps + math.ceil((1 - since) * a_pass)
-            if last > 0.9 * steps / record.fraction:
-                record.plan = replace(plan, steps=min(last, plan.steps or last))
-
-    def _checks_reached(self) -> int:
-        """Checks come closer together early on, where more changes."""
-        return 1 + math.floor(_CHECKS * math.sqrt(self.record.fraction))
+        elif plan.seconds and passes.will_overrun():
+            end_of_pass = progress.phase_steps + math.ceil((1 - passes.since_forgetting) * steps_in_pass)
+            if end_of_pass > 0.9 * (progress.phase_steps + steps_left):  # stopping there gives up little time
+                record.plan = replace(plan, steps=min(end_of_pass, plan.steps or end_of_pass))
 
     def _check_due(self) -> bool:
-        return self._checks_reached() > self.record.progress.leg_checks or self.record.fraction >= 1
+        return (
+            schedule.checks_due(self.record.fraction) > self.record.progress.phase_checks
+            or self.record.fraction >= 1
+        )
 
     def _checking(self) -> Iterator[None]:
         """Changes nothing until its last slice, so that a run saved in the middle just checks again."""
         record, progress = self.record, self.record.progress
-        last, reached = record.fraction >= 1, self._checks_reached()
-        healthy = self.settle()
+        last, reached = record.fraction >= 1, schedule.checks_due(self.record.fraction)
+        healthy = self.check_health()
         if not healthy and not last:
             return
         loss, weights = None, self.live_weights()
@@ -208,7 +207,7 @@ class Run:
             record.heldout_curve.append(point)
         if better:
             self.best, progress.best = weights, point
-        record.heldout_loss, progress.leg_checks, progress.finished = kept_loss, reached, last
+        record.heldout_loss, progress.phase_checks, progress.finished = kept_loss, reached, last
 
     def _final_comparison(self, better_on_sample: bool) -> Sliced[tuple[bool, float]]:
         """Whether the last weights are the best, and the best's loss, on all the held-out text."""
@@ -220,8 +219,8 @@ class Run:
         return loss <= earlier_loss, min(loss, earlier_loss)
 
     def _moment(self, weights: Weights) -> str:
-        stepper = sampler.Stepper(self.record, weights, self.split.corpus.alphabet)
-        return "".join(sampler.specimen(stepper, "", _MOMENT_LENGTH, Sampling(), seed=0))
+        stepper = Stepper(self.record, weights, self.split.corpus.alphabet)
+        return "".join(short_sample(stepper, "", _MOMENT_LENGTH, Sampling(), seed=0))
 
     def _roll_back(self) -> None:
         record, progress, plan = self.record, self.record.progress, self.record.plan
@@ -234,6 +233,6 @@ class Run:
             )
         rate = min(plan.rate / 3, _SAFE_RATE)
         self.trainer.plan = record.plan = replace(plan, rate=rate, table_rate=plan.table_rate / 2)
-        self.notices.append(
+        self.notify(
             f"The loss blew up at step {progress.steps}. Rolled back, and lowered the rate to {rate:.2g}."
         )

@@ -3,15 +3,14 @@
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy, linear
+from torch.nn.functional import cross_entropy
 
+from charrnn.engine.common.arrays import Flags, Floats, Ids, Weights
 from charrnn.engine.common.settings import Plan
 from charrnn.engine.hardware.machine import mixed_precision
-from charrnn.engine.network.model import Network
+from charrnn.engine.network.model import Candidates, Dropout, Network
 from charrnn.engine.network.ngrams import window_rows
-from charrnn.engine.storage.model_file import Weights
-from charrnn.engine.text.alphabet import Floats, Ids
-from charrnn.engine.text.batches import Flags, Split
+from charrnn.engine.text.split import Split
 from charrnn.engine.training.optimizer import AdamW, RowAdagrad
 
 _UNSCORED = -100  # cross_entropy's ignore_index
@@ -21,7 +20,10 @@ _LOSS_SCALE = 1024
 
 
 class Trainer:
-    """Everything random in a step comes from the seed and the step's number, so there is no generator to save."""
+    """Owns the optimisers and the state that is carried from window to window.
+
+    Everything random in a step comes from the seed and the step's number, so there is no generator to save.
+    """
 
     def __init__(self, network: Network, split: Split, plan: Plan) -> None:
         self.network, self.split, self.plan = network, split, plan
@@ -40,36 +42,33 @@ class Trainer:
             self._inclusion = (plan.candidates * weight / weight.sum()).clip(max=1).astype(np.float32)
 
     @torch.enable_grad()
-    def step(self, number: int, pace: float) -> tuple[Tensor, int]:
-        """Learn from one batch at `pace` times the planned rates. Returns the loss and the characters scored."""
+    def step(self, number: int, rate_scale: float) -> tuple[Tensor, int]:
+        """Learn from one batch at `rate_scale` times the planned rates. Returns the loss and the characters scored."""
         plan, network = self.plan, self.network
-        chance = np.random.default_rng([plan.seed, 2, number])
-        batch = self.split.training(number, plan, chance)
+        rng = np.random.default_rng([plan.seed, 2, number])
+        batch = self.split.training(number, plan, rng)
         rows = self._tensor(window_rows(batch.tokens, self.split.corpus.alphabet, network.shape))
-        scales = self._mask(chance, (rows.shape[0] * rows.shape[1], rows.shape[2]), self._kept_rows)
-        embedded = network.embed(rows, scales).requires_grad_()
-        inputs = embedded.to(getattr(torch, plan.precision))
-        # One dropout mask serves the whole window: cheaper, and it spares the memory from flicker.
-        if plan.input_dropout:
-            inputs = inputs * self._mask(chance, inputs.shape[1:], 1 - plan.input_dropout).to(inputs.dtype)
-        units = (plan.batch, network.shape.hidden)
-        keep = self._mask(chance, units, 1 - plan.dropout) if plan.dropout else None
-        carried = self._tensor(np.zeros(plan.batch, bool) if batch.carried is None else batch.carried)
-        state = tuple(part * carried[:, None] for part in self.carried)
-        with mixed_precision(self.device.type, plan.precision):
-            features, self.carried = network(inputs, state, keep)
-            scores, targets = self._scores(features.flatten(0, 1), batch.targets, chance)
+        dropout = self._dropout(rows, rng)
+        candidates, targets = (
+            self._candidates(batch.targets, rng) if plan.candidates else (None, batch.targets)
+        )
         if batch.scored is not None:
             targets = np.where(batch.scored, targets, _UNSCORED)
+        carried = self._tensor(np.zeros(plan.batch, bool) if batch.carried is None else batch.carried)
+        state = tuple(part * carried[:, None] for part in self.carried)
+
+        with mixed_precision(self.device.type, plan.precision):
+            scores, self.carried, embedded = network(rows, state, dropout, candidates)
+        embedded.retain_grad()
         loss = cross_entropy(scores.float(), self._tensor(targets.ravel()))
         torch.autograd.backward(loss * _LOSS_SCALE)
 
         count = targets.size if batch.scored is None else int(batch.scored.sum())
-        self.layers.step(plan.rate * pace, plan.weight_decay, _LOSS_SCALE)
-        if not plan.classic and embedded.grad is not None:
+        self.layers.step(plan.rate * rate_scale, plan.weight_decay, _LOSS_SCALE)
+        if not plan.classic and dropout.rows is not None:
             # The table's rate falls more slowly, or the text read last would hardly be stored.
-            rate, gradient = plan.table_rate * pace**0.4, embedded.grad.flatten(0, 1) * (count / _LOSS_SCALE)
-            self.rows.step(rows.flatten(0, 1), scales, gradient, rate)
+            gradient = embedded.grad.flatten(0, 1) * (count / _LOSS_SCALE)
+            self.rows.step(rows.flatten(0, 1), dropout.rows, gradient, plan.table_rate * rate_scale**0.4)
         return loss.detach(), count
 
     def state(self) -> dict[str, Tensor]:
@@ -96,21 +95,30 @@ class Trainer:
         for name, value in self.state().items():
             value.copy_(torch.from_numpy(saved[name]).view_as(value))
 
-    def _scores(self, features: Tensor, targets: Ids, chance: np.random.Generator) -> tuple[Tensor, Ids]:
-        head = self.network.head
-        if not self.plan.candidates:
-            return head(features), targets
-        # A large alphabet: score the batch's targets and a sample of the other symbols, each of
-        # which stands for 1 / inclusion of its kind, so that the softmax's total is right on average.
+    def _dropout(self, rows: Tensor, rng: np.random.Generator) -> Dropout:
+        """One mask of inputs and one of outputs serve the whole window: cheaper, and the state does not flicker."""
+        plan, shape, (time, batch, each) = self.plan, self.network.shape, rows.shape
+        return Dropout(
+            self._mask(rng, (time * batch, each), self._kept_rows),
+            self._mask(rng, (batch, shape.embedding), 1 - plan.input_dropout) if plan.input_dropout else None,
+            self._mask(rng, (batch, shape.hidden), 1 - plan.dropout) if plan.dropout else None,
+        )
+
+    def _candidates(self, targets: Ids, rng: np.random.Generator) -> tuple[Candidates, Ids]:
+        """A sampled softmax: the batch's targets and a sample of the other symbols, and each target's place there.
+
+        A sampled symbol stands for 1 / inclusion of its kind, so that the softmax's total is right on average.
+        """
         inclusion = self._inclusion.copy()
         inclusion[targets] = 1
-        included = chance.random(len(inclusion)) < inclusion
-        symbols = self._tensor(np.flatnonzero(included))
-        bias = head.bias.index_select(0, symbols) - self._tensor(np.log(inclusion[included]))
-        return linear(features, head.weight.index_select(0, symbols), bias), included.cumsum()[targets] - 1
+        included = rng.random(len(inclusion)) < inclusion
+        candidates = Candidates(
+            self._tensor(np.flatnonzero(included)), self._tensor(np.log(inclusion[included]))
+        )
+        return candidates, included.cumsum()[targets] - 1
 
-    def _mask(self, chance: np.random.Generator, size: tuple[int, ...], kept: float | Floats) -> Tensor:
-        return self._tensor(np.divide(chance.random(size, np.float32) < kept, kept, dtype=np.float32))
+    def _mask(self, rng: np.random.Generator, size: tuple[int, ...], kept: float | Floats) -> Tensor:
+        return self._tensor(np.divide(rng.random(size, np.float32) < kept, kept, dtype=np.float32))
 
     def _tensor(self, array: Ids | Floats | Flags) -> Tensor:
         tensor = torch.from_numpy(array)

@@ -13,9 +13,9 @@ from tests.terminal_app import TerminalApp
 
 def key_delays(app, presses, showing="temperature"):
     """Milliseconds from a key to the new temperature on screen. Ends where it began, at 0.80."""
-    delays, chance = [], random.Random(0)
+    delays, rng = [], random.Random(0)
     for press in range(presses):
-        app.idle(chance.uniform(0.05, 0.15))
+        app.idle(rng.uniform(0.05, 0.15))
         pressed = time.perf_counter()
         app.type("-" if press % 2 else "+")
         delays.append(1000 * (app.wait_for(f"{showing} {'0.80' if press % 2 else '0.85'}") - pressed))

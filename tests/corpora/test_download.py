@@ -6,7 +6,7 @@ import pytest
 
 from charrnn.corpora import catalogue
 from charrnn.engine import CharRNNError
-from charrnn.engine.storage import paths as store
+from charrnn.engine.storage import paths
 from charrnn.engine.text.corpus import load_corpus
 
 FILES = {
@@ -53,11 +53,11 @@ def test_a_download_is_checked_trimmed_and_cached(shared, monkeypatch, name):
 def test_the_wrong_bytes_are_not_kept(monkeypatch):
     with serving(b"a login page", monkeypatch), pytest.raises(CharRNNError, match="wrong hash"):
         load_corpus("alice")
-    assert not list(store.download_path("alice").parent.iterdir())
+    assert not list(paths.download_path("alice").parent.iterdir())
 
 
 def test_offline_the_message_says_where_to_put_the_file(cli):
-    assert cli("train", "alice").refused("download failed", str(store.download_path("alice")))
+    assert cli("train", "alice").refused("download failed", str(paths.download_path("alice")))
 
 
 def test_a_question_to_a_model_downloads_nothing_unasked(cli, prose):

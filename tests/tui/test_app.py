@@ -1,12 +1,9 @@
 """The real app and its worker, driven by Textual's Pilot."""
 
-import asyncio
 import gc
 import random
 import re
 import shutil
-import time
-from contextlib import asynccontextmanager
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -18,73 +15,12 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from charrnn.engine import load, train
-from charrnn.engine.common.options import Options
-from charrnn.engine.protocol.commands import Open
-from charrnn.engine.session.worker import Worker
-from charrnn.engine.storage import paths as store
+from charrnn.engine.storage import paths
 from charrnn.engine.storage.notes import read_notes
-from charrnn.tui.app.app import CharRNNApp
 from charrnn.tui.panes import keys
 from charrnn.tui.widgets.wrapping import Wrapped
 from tests.conftest import SMALL
-
-ENDLESS = {"steps": 10**6, **SMALL}
-
-
-class User:
-    def __init__(self, pilot):
-        self.pilot, self.app = pilot, pilot.app
-
-    @property
-    def lines(self):
-        return [strip.text for strip in self.app.screen._compositor.render_strips()]
-
-    @property
-    def text(self):
-        return self.app.panes.generator.text.wrapped.text
-
-    async def until(self, done):
-        deadline = time.monotonic() + 30
-        while not (result := done()):
-            assert time.monotonic() < deadline, "\n".join(self.lines)
-            await asyncio.sleep(0.02)
-        return result
-
-    async def see(self, *patterns):
-        for pattern in patterns:
-            found = await self.until(lambda pattern=pattern: re.search(pattern, "\n".join(self.lines)))
-        return found
-
-    async def press(self, *pressed, see=None):
-        await self.pilot.press(*pressed)
-        return see and await self.see(see)
-
-    async def choose(self, key):
-        choices = self.app.panes.corpus.choices
-        await self.until(lambda: key in self.app.panes.corpus.entries)
-        choices.focus()
-        choices.highlighted = choices.get_option_index(key)
-
-
-@asynccontextmanager
-async def running(source, size=(80, 24), **options):
-    with Worker() as worker:
-        app = CharRNNApp(worker, Open(str(source), Options(**options)))
-        async with app.run_test(size=size, notifications=True) as pilot:
-            yield User(pilot)
-
-
-@pytest.fixture(autouse=True)
-def quick_keys(monkeypatch):
-    """After each key Pilot waits up to a second for the process to idle, and the worker never does."""
-    monkeypatch.setattr("textual._wait.process_time", time.thread_time)
-
-
-@pytest.fixture(params=["colour", "NO_COLOR"])
-def colours(request, monkeypatch):
-    monkeypatch.delenv("NO_COLOR", raising=False)
-    if request.param == "NO_COLOR":
-        monkeypatch.setenv("NO_COLOR", "1")
+from tests.tui.user import ENDLESS, running
 
 
 async def test_all_four_panes_are_live_while_it_trains(prose, colours):
@@ -99,7 +35,7 @@ async def test_all_four_panes_are_live_while_it_trains(prose, colours):
         await user.press("t", see="paused · t continues")
         steps = load("prose-1").record.progress.steps
         await user.press("t", see="training 0:")
-        await user.until(lambda: user.app.panes.training.chart.status.steps > steps)
+        await user.until(lambda: user.app.state.training.steps > steps)
         await user.press("q")
     assert load("prose-1").record.progress.steps > steps and user.app.return_code == 0
 
@@ -126,7 +62,7 @@ async def test_the_writing_keys(model, colours):
         await user.press("n", "x", see="temperature 0.40.*temperature 0.80.*temperature 1.40")
         await user.press("+", see="temperature 0.85")
         await user.press("escape", "r")
-        await user.until(lambda: user.app.panes.generator.flow.seed != 5)
+        await user.until(lambda: user.app.state.stream.seed != 5)
 
 
 async def test_the_steering_keys_and_the_numbers_at_the_cursor(model, colours):
@@ -144,7 +80,7 @@ async def test_the_steering_keys_and_the_numbers_at_the_cursor(model, colours):
         await user.until(lambda: user.text.startswith("The cat") and len(user.text) > 9)
         await user.press("space", "up", "down", "escape", "left", see="paused")
         await user.press("b")
-        await user.until(lambda: not user.app.panes.generator.flow.paused)
+        await user.until(lambda: not user.app.state.stream.paused)
         await user.press("k", see="The cat")
 
 
@@ -159,10 +95,10 @@ async def test_the_keys_that_look_inside(quoting_model, colours):
         await user.press("z", see=f"clamped {unit[1]}=-")
         await user.press("z", "n", "n", "N")
         await user.until(
-            lambda: (flow := user.app.panes.generator.flow) and str(flow.unit) != unit[1] and not flow.clamps
+            lambda: (flow := user.app.state.stream) and str(flow.unit) != unit[1] and not flow.clamps
         )
         await user.press("s", *"u.html", "enter", see="Saved u.html")
-        assert f"Unit {user.app.panes.generator.flow.unit}" in Path("u.html").read_text(encoding="utf-8")
+        assert f"Unit {user.app.state.stream.unit}" in Path("u.html").read_text(encoding="utf-8")
         await user.press("i", "a", "m", "down")
         await user.until(
             lambda: (
@@ -229,9 +165,9 @@ async def test_opening_settings_fine_tuning_renaming_and_deleting(model, names):
         await user.press("enter", see="charrnn  mine")
         await user.choose("run b-table-2")
         await user.press("delete", "n", "delete", see="gone for good")
-        assert store.run_path("b-table-2").exists()
+        assert paths.run_path("b-table-2").exists()
         await user.press("y")
-        await user.until(lambda: not store.run_path("b-table-2").exists())
+        await user.until(lambda: not paths.run_path("b-table-2").exists())
 
 
 async def test_items_are_marked_starred_and_copied(list_model):
@@ -297,7 +233,8 @@ async def test_closed_dialogs_leave_nothing_behind(model):
         counts = []
         for _ in range(4):
             await user.press("c", "s", "escape", "?", "escape", "p", "escape", "h", "escape")
-            await user.pilot.pause(0.1)
+            await user.until(lambda: len(user.app.screen_stack) == 1 and not user.app.query("Page"))
+            await user.pilot.pause()
             gc.collect()
             counts.append(sum(issubclass(type(each), Widget | Strip) for each in gc.get_objects()))
         assert counts[-1] < counts[1] + 50 and len(user.app.screen.query("ToastHolder")) < 2
@@ -317,7 +254,7 @@ async def test_the_mouse_turns_the_knob_and_moves_the_cursor(model):
 async def test_a_dialog_closed_twice_before_it_is_ready_closes_once(model):
     async with running(model.path) as user:
         user.app.action_help()
-        user.app.action_open()
+        user.app.main.panes["corpus"].action_open()
         dialog = user.app.screen
         dialog.dismiss()
         dialog.dismiss()
@@ -355,17 +292,17 @@ async def draw_everywhere(text):
             await user.press(pressed, see=shown)
             if pressed == "p":
                 user.app.screen.area.insert(text)
-            await user.pilot.pause(0.1)
+            await user.pilot.pause()
             screens.append(user.lines)
             await user.press("escape")
-        await user.until(lambda: user.app.kept.prime)
+        await user.until(lambda: user.app.state.notes.prime)
         screens.append(user.lines)
     return [line for screen in screens for line in screen]
 
 
 @pytest.mark.parametrize("seed", range(2))
 async def test_any_text_is_drawn_as_text_in_every_pane(seed):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     pool = [
         *range(0xA0),
         *range(0x300, 0x310),
@@ -373,7 +310,7 @@ async def test_any_text_is_drawn_as_text_in_every_pane(seed):
         *range(0x4E00, 0x4E20),
         *range(0x1F600, 0x1F620),
     ]
-    lines = await draw_everywhere("[/] [bold \x1b[2J\x9b\u202e" + "".join(map(chr, chance.sample(pool, 90))))
+    lines = await draw_everywhere("[/] [bold \x1b[2J\x9b\u202e" + "".join(map(chr, rng.sample(pool, 90))))
     assert not re.search("[\0-\x1f\x7f-\x9f\u202a-\u202e]", "".join(lines))
     assert {cell_len(line) for line in lines[:24]} == {80}
 

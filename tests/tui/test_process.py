@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from charrnn.engine import load, train
-from charrnn.engine.storage import paths as store
+from charrnn.engine import load, runs, train
+from charrnn.engine.storage import paths, saved_runs
 from tests import endurance
 from tests.conftest import SMALL, SMALL_FLAGS
 from tests.terminal_app import COMMAND, TerminalApp
@@ -56,7 +56,7 @@ def test_the_app_in_tmux_saves_its_run_on_the_way_out(prose, ending):
             assert Path("code").read_text() == "0\n"
     finally:
         tmux("kill-server")
-    until(lambda: not list(store.run_path("x").parent.glob(".*")))  # the lock is given up after the last save
+    until(lambda: not list(paths.run_path("x").parent.glob(".*")))  # the lock is given up after the last save
     assert load("prose-1").record.progress.train_loss < 1
 
 
@@ -64,26 +64,25 @@ def test_a_terminal_that_vanishes_ends_the_app_and_frees_the_run(cli, prose):
     with TerminalApp(prose, *ENDLESS) as app:
         app.wait_for("counting")
         app.hang_up()
-        app.process.wait(60)
+        assert app.process.wait(60) == 0
     assert cli("resume", "prose-1", "--steps", 1, "--json").json["steps"] > 1
 
 
-def test_a_thread_left_behind_does_not_outlive_the_terminal(model, monkeypatch):
-    """Textual leaves its input thread running if the terminal closes just as the app does."""
-    code = f"""
-import threading
-from charrnn.tui.cli.main import main
-threading.Thread(target=threading.Event().wait).start()
-main([{str(model.path)!r}])
-print("the app has closed")
-"""
-    monkeypatch.setattr("tests.terminal_app.COMMAND", sys.executable)
-    with TerminalApp("-c", code) as app:
-        app.wait_for("best weights")
-        app.type("q")
-        app.wait_for("the app has closed")
+def test_a_failed_save_is_a_failure_even_with_no_terminal_to_tell(prose):
+    with TerminalApp(prose, "-o", "stick/run.safetensors", *ENDLESS) as app:
+        app.wait_for("counting")
+        shutil.rmtree("stick")
         app.hang_up()
-        assert app.process.wait(60) == 0
+        assert app.process.wait(60) == 1
+    assert runs()[0].startswith("rescued")
+
+
+def test_the_app_draws_when_its_errors_go_to_a_file(model, monkeypatch):
+    monkeypatch.setattr("tests.terminal_app.COMMAND", "sh")
+    with TerminalApp("-c", f"exec {shlex.join([COMMAND, str(model.path)])} 2>err.log") as app:
+        app.wait_for("best weights")
+        assert app.quit() == 0
+    assert not Path("err.log").read_text()
 
 
 def test_sigterm_saves_the_app_and_restores_the_terminal(prose):
@@ -102,7 +101,6 @@ def test_a_signal_saves_and_prints_how_to_resume(prose, stop):
         command, stderr=subprocess.PIPE, text=True, preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL)
     ) as process:
         process.stderr.readline()
-        time.sleep(0.3)
         process.send_signal(stop)
         said = process.stderr.read()
     steps = load("prose-1").record.progress.steps
@@ -119,7 +117,7 @@ def test_kill_9_leaves_a_model_that_opens_and_resumes(cli, seed):
 
 def test_random_keys_clicks_and_resizes_do_no_harm():
     assert any(endurance.stress(8, seed=0))
-    assert all(load(path) for _, path in store.saved_runs())
+    assert all(load(path) for _, path in saved_runs.dated_paths())
 
 
 def test_a_pipe_gets_real_utf_8_and_a_terminal_gets_no_escapes():
@@ -146,7 +144,7 @@ def test_a_closed_pipe_ends_a_long_sample_quietly(model):
     [
         ("charrnn.tui.cli.main, charrnn.tui.app.launch", ["torch", "numpy"]),
         ("charrnn.engine.api.model, charrnn.engine.session.session", ["torch", "textual"]),
-        ("charrnn.engine.training.foreground, charrnn.engine.network.lesson", ["textual"]),
+        ("charrnn.engine.api.training, charrnn.engine.network.lesson", ["textual"]),
     ],
 )
 def test_the_layers_stay_apart(imported, absent):

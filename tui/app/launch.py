@@ -1,44 +1,65 @@
 """Running the app in a terminal, and saving however that ends."""
 
-import asyncio
+import io
 import os
 import sys
-import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from threading import Event, Thread
+from typing import Any
 
+from charrnn.engine.common.options import Options
+from charrnn.engine.common.places import user_path
 from charrnn.engine.common.signals import on_stop_signal
 from charrnn.engine.protocol.commands import Open
 from charrnn.engine.session.worker import Worker
 from charrnn.tui.app.app import CharRNNApp
-from charrnn.tui.cli.output import how_to_resume, notify
-
-_PATIENCE = 2  # seconds
 
 
-def launch(first: Open) -> None:
-    loop, terminal = asyncio.new_event_loop(), sys.stdout.fileno()
-    signalled = Event()
-
-    def guard() -> None:
-        """Textual handles no signals. On a terminal that has gone it blocks, or leaves a thread spinning."""
-        while not signalled.wait(1) and os.isatty(terminal):
-            pass
-        with suppress(RuntimeError):  # the loop has already closed
-            loop.call_soon_threadsafe(app.call_later, app.action_quit)
-        time.sleep(_PATIENCE)
-        app.keep_unfinished_text()
-        worker.stop()
-        time.sleep(_PATIENCE / 2)  # to report a save that failed
-        os._exit(0)
-
-    with on_stop_signal(lambda _: signalled.set()), Worker() as worker:
+def launch(
+    source: str | None, options: Options, parent: str | None, output: str | None, force: bool
+) -> Path | None:
+    """Returns the open run's file if it is unfinished. Raises if the last save fails."""
+    first = Open(source, options, parent, user_path(output) if output else None, force)
+    terminal = sys.stdout.fileno()
+    with Worker() as worker, _drawing_on_the_terminal():
         app = CharRNNApp(worker, first)
-        Thread(target=guard, name="guard", daemon=True).start()
-        app.run(loop=loop)
+        # Textual handles no signals, and does not notice a terminal that has gone. Either ends the worker,
+        # and the app ends when its worker has.
+        app.call_later(app.set_interval, 1, lambda: None if os.isatty(terminal) else app.finish())
+        with on_stop_signal(lambda _: app.finish()):
+            app.run()
+            app.finish()
+            worker.stop()
     if app.return_code:
         raise SystemExit(app.return_code)
-    opened, status = app.panes.title.opened, app.panes.training.chart.status
-    if opened and status and status.state != "finished" and Path(opened.path).exists():
-        notify(f"The run is saved. {how_to_resume(Path(opened.path))}")
+    model, run = app.state.model, app.state.training
+    is_unfinished = model and run and run.state != "finished" and Path(model.path).exists()
+    return Path(model.path) if model and is_unfinished else None
+
+
+class _Terminal(io.FileIO):
+    """Drops what cannot be written. After a failed write Textual would block for good, with the run unsaved."""
+
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except OSError:
+            return len(data)
+
+
+@contextmanager
+def _drawing_on_the_terminal() -> Iterator[None]:
+    """Textual draws on `sys.__stderr__`, which the user may have sent to a file."""
+    if sys.platform == "win32":  # there it draws on standard output
+        yield
+        return
+    terminal = io.TextIOWrapper(
+        io.BufferedWriter(_Terminal(sys.stdout.fileno(), "w", closefd=False)), "utf-8", "replace"
+    )
+    original = sys.__stderr__
+    vars(sys)["__stderr__"] = terminal
+    try:
+        yield
+    finally:
+        vars(sys)["__stderr__"] = original

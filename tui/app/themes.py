@@ -5,7 +5,7 @@ from contextlib import suppress
 from textual.app import App
 from textual.theme import Theme
 
-from charrnn.engine.storage import paths as store
+from charrnn.engine.common.places import home
 
 DARK = Theme(
     "charrnn-dark", primary="#6cb2f7", accent="#fb9f47", success="#6fcf97", warning="#f2c94c", error="#eb5757",
@@ -22,12 +22,12 @@ def install(app: App[None]) -> None:
     app.register_theme(DARK)
     app.register_theme(LIGHT)
     # Assigning to app.theme would have the first frame styled twice.
-    app.set_reactive(App.theme, LIGHT.name if (store.home() / "light-theme").exists() else DARK.name)
+    app.set_reactive(App.theme, LIGHT.name if (home() / "light-theme").exists() else DARK.name)
     app.stylesheet.set_variables(app.get_css_variables())
 
 
 def toggle(app: App[None]) -> None:
-    app.theme, marker = LIGHT.name if app.current_theme.dark else DARK.name, store.home() / "light-theme"
+    app.theme, marker = LIGHT.name if app.current_theme.dark else DARK.name, home() / "light-theme"
     with suppress(OSError):  # it still holds until the app closes
         if app.theme == LIGHT.name:
             marker.parent.mkdir(parents=True, exist_ok=True)

@@ -8,9 +8,7 @@ from typing import Annotated, Any
 from cyclopts import App, CycloptsError, Parameter
 
 from charrnn.engine.common.errors import CharRNNError, reason
-from charrnn.tui.cli import manage as cli_keep
-from charrnn.tui.cli import query as cli_use
-from charrnn.tui.cli import train as cli_train
+from charrnn.tui.cli import manage, query, train
 from charrnn.tui.cli.output import notify
 
 
@@ -29,7 +27,7 @@ cli = App(
     suppress_keyboard_interrupt=False,
     result_action="return_int_as_exit_code_else_zero",
 )
-_COMMANDS: list[Any] = [*cli_train.COMMANDS, *cli_use.COMMANDS, *cli_keep.COMMANDS]
+_COMMANDS: list[Any] = [*train.COMMANDS, *query.COMMANDS, *manage.COMMANDS]
 for order, command in enumerate(_COMMANDS):
     cli.command(command, sort_key=order)
 
@@ -39,10 +37,10 @@ def app(
     source: Annotated[str | None, Parameter(name="CORPUS|MODEL")] = None,
     /,
     *,
-    output: cli_train.Output = None,
-    force: cli_train.Force = False,
-    parent: cli_train.Parent = None,
-    options: cli_train.Flags = cli_train.DEFAULTS,
+    output: train.Output = None,
+    force: train.Force = False,
+    parent: train.Parent = None,
+    options: train.Flags = train.DEFAULTS,
 ) -> None:
     """Open the app.
 
@@ -51,11 +49,9 @@ def app(
     source: str | None
         A file, folder or catalogue name to train on, or a model to open.
     """
-    from charrnn.corpora.catalogue import CORPORA
-    from charrnn.engine.protocol.commands import Open
-    from charrnn.engine.storage import paths as store
+    from charrnn.engine.api.names import kind_of, resume_command
 
-    if source and not (source in CORPORA or store.user_path(source).exists() or store.is_model(source)):
+    if source and not kind_of(source):
         raise CharRNNError(
             f"{source} is not a command, a file or a saved run. See --help, or `charrnn-tui list`"
         )
@@ -63,7 +59,8 @@ def app(
         raise CharRNNError("The app needs a terminal. In a script, use the commands that --help lists")
     from charrnn.tui.app.launch import launch
 
-    launch(Open(source, options, parent, store.user_path(output) if output else None, force))
+    if unfinished := launch(source, options, parent, output, force):
+        notify(f"The run is saved. To go on: {resume_command(unfinished)}")
 
 
 def main(arguments: list[str] | None = None) -> int:

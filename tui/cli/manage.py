@@ -6,11 +6,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from charrnn import engine
 from charrnn.engine.common.display import one_line
 from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.common.options import Options
-from charrnn.engine.common.record import FORMAT
-from charrnn.engine.common.settings import Mode
+from charrnn.engine.common.modes import Mode
 from charrnn.tui.cli.output import AsJson, Text, notify, progress_bar, write, write_facts, write_json
 from charrnn.tui.cli.query import Encoding, load
 from charrnn.tui.cli.train import Force, MovedCorpus
@@ -30,41 +29,26 @@ def info(
     as_json: AsJson = False,
 ) -> None:
     """Describe a corpus or a model."""
-    from charrnn.engine.storage import paths as store
+    from charrnn.engine.api.names import kind_of
 
-    if store.is_model(source):
+    if kind_of(source) == "model":
         return write_facts(_model_facts(source, counting, corpus), as_json)
     if counting:
         raise CharRNNError("--counting measures a run's held-out text. Name a model")
-    write_facts(_corpus_facts(source, Options(mode=mode, encoding=encoding, column=column)), as_json)
+    write_facts(_corpus_facts(source, mode, encoding, column), as_json)
 
 
 def list_(*, as_json: AsJson = False) -> None:
     """List the corpora, the ready-made models and your saved runs."""
-    from charrnn.corpora.catalogue import CORPORA, READY_MODELS, BuiltIn
-    from charrnn.engine.storage.saved_runs import listing
-
-    listed = listing()
-    corpora = [
-        {
-            "name": name,
-            "about": entry.about,
-            "credit": entry.credit,
-            "offline": isinstance(entry, BuiltIn) or name in listed.downloaded,
-        }
-        for name, entry in CORPORA.items()
-    ]
+    listed = engine.catalogue()
     if as_json:
-        models = [{"name": name, "credit": entry.credit} for name, entry in READY_MODELS.items()]
-        return write_json(
-            {"corpora": corpora, "models": models, "runs": [asdict(run) for run in listed.runs]}
-        )
+        return write_json(asdict(listed))
     write("Corpora\n")
-    for each in corpora:
-        write(f"  {each['name']:22}{each['about']}{'' if each['offline'] else ' (download)'}\n")
+    for entry in listed.corpora:
+        write(f"  {entry.name:22}{entry.about}{'' if entry.offline else ' (download)'}\n")
     write("Ready-made models\n")
-    for name, ready in READY_MODELS.items():
-        write(f"  {name:22}{ready.about}\n")
+    for entry in listed.models:
+        write(f"  {entry.name:22}{entry.about}\n")
     write("Saved runs\n" if listed.runs else "")
     for run in listed.runs:
         write(f"  {one_line(run.name):21} {' · '.join(run.facts())}\n")
@@ -99,9 +83,7 @@ def export(
 
 def notes(model: str, /, *, as_json: AsJson = False) -> None:
     """Print the starred items, primes and steered text kept with a run."""
-    from charrnn.engine.storage.notes import read_notes
-
-    kept = read_notes(load(model).record.id)
+    kept = load(model).notes()
     if as_json:
         return write_json(asdict(kept))
     write("".join(f"★ {item}\n" for item in kept.starred) + "".join(f"\n{draft}\n" for draft in kept.drafts))
@@ -109,48 +91,42 @@ def notes(model: str, /, *, as_json: AsJson = False) -> None:
 
 def rename(run: str, new_name: str, /) -> None:
     """Rename a saved run."""
-    from charrnn.engine.storage import paths as store
-
-    store.rename_run(run, new_name)
+    engine.rename(run, new_name)
 
 
 def delete(run: str, /, *, yes: Annotated[bool, Parameter(help="Do not ask.")] = False) -> None:
     """Delete a saved run, after asking."""
-    from charrnn.engine.storage import paths as store
-
     if not yes:
         if not sys.stdin.isatty():
             raise CharRNNError(f"Nothing was deleted. Add --yes to delete {run} without being asked")
         notify(f"Delete {run} for good? [y/N]")
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise CharRNNError("Nothing was deleted")
-    store.delete_run(run)
+    engine.delete(run)
 
 
-def _corpus_facts(source: str, options: Options) -> dict[str, object]:
-    from charrnn.corpora.catalogue import CORPORA
-    from charrnn.engine.text.corpus import load_corpus
-
+def _corpus_facts(
+    source: str, mode: Mode | None, encoding: str | None, column: str | None
+) -> dict[str, object]:
     with progress_bar() as report:
-        corpus = load_corpus(source, options, report)
-    for notice in corpus.notices:
-        notify(notice)
-    entry = CORPORA.get(corpus.source.path)
+        corpus = engine.read(
+            source, mode=mode, encoding=encoding, column=column, notify=notify, report=report
+        )
     return {
-        "characters": len(corpus.ids),
+        "characters": corpus.characters,
         "mode": corpus.mode,
-        "items": len(corpus.items) if corpus.items else None,
+        "items": corpus.items,
         "encoding": corpus.encoding,
         "symbols": len(corpus.alphabet),
-        "alphabet": corpus.alphabet.symbols,
-        "credit": entry and entry.credit,
+        "alphabet": corpus.alphabet,
+        "credit": corpus.credit,
     }
 
 
 def _model_facts(model: str, counting: bool, corpus: str | None) -> dict[str, object]:
-    from charrnn.corpora.catalogue import READY_MODELS
+    from charrnn.engine.common.record import FORMAT
 
-    loaded, entry = load(model), READY_MODELS.get(model)
+    loaded = load(model)
     record, shape, progress = loaded.record, loaded.record.shape, loaded.record.progress
     return {
         "format": FORMAT,
@@ -167,9 +143,9 @@ def _model_facts(model: str, counting: bool, corpus: str | None) -> dict[str, ob
         "train_loss": progress.train_loss,
         "heldout_loss": record.heldout_loss,
         "counting_loss": loaded.counting_loss(corpus) if counting else record.counting_loss,
-        "verdict": record.verdict,
+        "verdict": str(record.verdict),
         "corpus": record.source.path or None,
-        "credit": entry and entry.credit,
+        "credit": loaded.credit,
         "alphabet": record.alphabet,
     }
 

@@ -1,12 +1,10 @@
 """The commands' output: results on standard output, everything else on standard error."""
 
 import json
-import shlex
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -42,12 +40,6 @@ def write_facts(facts: dict[str, object], as_json: bool) -> None:
 def notify(message: str) -> None:
     with suppress(OSError):  # the terminal may be gone, and the run must still be saved
         print(one_line(message), file=sys.stderr, flush=True)
-
-
-def how_to_resume(path: Path) -> str:
-    from charrnn.engine.storage.paths import short_name
-
-    return f"To go on: charrnn-tui resume {shlex.quote(short_name(path))}"
 
 
 @contextmanager

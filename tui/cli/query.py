@@ -1,23 +1,23 @@
 """The commands that question a model: sample, predict, score, neurons and copies."""
 
-import random
 import sys
 from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from charrnn import engine
 from charrnn.engine.common.display import glyph, one_line
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.results import Score
-from charrnn.engine.common.settings import DEFAULT_TEMPERATURE, Feature
+from charrnn.engine.common.settings import DEFAULT_TEMPERATURE, Feature, choose_seed
 from charrnn.tui.cli.output import AsJson, Text, notify, write, write_facts, write_json
 from charrnn.tui.cli.train import MovedCorpus
 
 if TYPE_CHECKING:
-    from charrnn.engine.api.model import Model
+    from charrnn.engine import Model
 
 Encoding = Annotated[str | None, Parameter(help="The file's encoding. Default: detected.")]
 File = Annotated[str, Parameter(allow_leading_hyphen=False, help="A text file. Default: standard input.")]
@@ -25,16 +25,13 @@ _BARS = 15
 
 
 def load(model: str) -> "Model":
-    from charrnn.engine.api import model as api
-
-    return api.load(model, notify)
+    return engine.load(model, notify)
 
 
 def read(file: str, encoding: str | None) -> Iterable[str]:
-    from charrnn.engine.storage.paths import user_path
-    from charrnn.engine.text.files import read_in_pieces
+    from charrnn.engine.api.corpora import open_text
 
-    return read_in_pieces(None if file == "-" else user_path(file), encoding)
+    return open_text(file, encoding)
 
 
 def sample(
@@ -75,25 +72,20 @@ def sample(
     clamp: list[str] | None
         Hold a unit at a value: LAYER:hidden|cell:UNIT=VALUE. Can be repeated.
     """
-    from charrnn.engine.hardware.threads import one_blas_thread
-
-    loaded, chosen = load(model), random.randrange(100_000) if seed is None else seed
-    how: Any = {
-        "temperature": temperature,
-        "top_k": top_k,
-        "top_p": top_p,
-        "seed": chosen,
-        "clamp": clamp or (),
-    }
-    if loaded.record.mode == "list" or count is not None or new_only:
-        items = loaded.items(10 if count is None else count, prime, new_only=new_only, corpus=corpus, **how)
+    loaded, chosen, clamps = load(model), choose_seed(seed), clamp or ()
+    if loaded.record.rules.item_end or count is not None or new_only:
+        items = loaded.items(
+            10 if count is None else count, prime, new_only=new_only, corpus=corpus,
+            temperature=temperature, top_k=top_k, top_p=top_p, seed=chosen, clamp=clamps,
+        )  # fmt: skip
         write("".join(f"{item}\n" for item in items))
     else:
-        pieces = loaded.stream(prime, length, **how)
-        with one_blas_thread():
-            while some := list(islice(pieces, 100)):
-                write("".join(some))
-                sys.stdout.flush()
+        pieces = loaded.stream(
+            prime, length, temperature=temperature, top_k=top_k, top_p=top_p, seed=chosen, clamp=clamps
+        )
+        while some := list(islice(pieces, 100)):
+            write("".join(some))
+            sys.stdout.flush()
         if sys.stdout.isatty():
             write("\n")
     if seed is None:
@@ -159,13 +151,7 @@ def neurons(
     as_json: AsJson = False,
 ) -> None:
     """Find the units that track something in a text."""
-    from charrnn.engine.analysis.units import MOST_READ
-
-    loaded, text = load(model), ""
-    for piece in read(file, encoding):
-        if len(text := text + piece) >= MOST_READ:
-            break
-    ranking = loaded.neurons(text, like, regex)
+    ranking = load(model).neurons(read(file, encoding), like, regex)
     if as_json:
         units = [
             asdict(each.unit) | {"correlation": each.correlation, "sign": each.sign}
@@ -187,11 +173,9 @@ def copies(
     as_json: AsJson = False,
 ) -> None:
     """Find the stretches of a text that are lifted from a model's corpus."""
-    from charrnn.engine.analysis.copies import share_copied
-
     loaded, text = load(model), "".join(read(file, encoding))
     found = loaded.copies(text, corpus)
-    share = share_copied(found, len(text))
+    share = loaded.share_copied(found, text)
     if as_json:
         listed = [asdict(each) | {"text": text[each.start : each.end]} for each in found]
         return write_json({"share": share, "copies": listed})

@@ -1,17 +1,16 @@
 """The commands that train: train and resume."""
 
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from charrnn.engine.common.display import amount, clock
-from charrnn.engine.common.errors import Report
+from charrnn import engine
 from charrnn.engine.common.options import Options
-from charrnn.engine.common.record import Record
-from charrnn.tui.cli.output import AsJson, how_to_resume, notify, progress_bar, write_facts
+from charrnn.tui.cli.output import AsJson, notify, progress_bar, write_facts
 
 if TYPE_CHECKING:
-    from charrnn.engine.training.saved_run import Training
+    from charrnn.engine import Model
 
 DEFAULTS = Options()
 Flags = Annotated[Options, Parameter(name="*")]
@@ -34,12 +33,13 @@ def train(
     as_json: AsJson = False,
 ) -> int:
     """Train on a file, a folder or a catalogue name."""
-    from charrnn.engine.training import foreground as jobs
-
+    stopped_by: list[int] = []
     with progress_bar() as report:
-        job = jobs.begin(corpus, options, output, force, parent, report)
-        stopped_by = _drive(job, report)
-    return _conclude(job, stopped_by, as_json)
+        model = engine.train(
+            corpus, output, force=force, parent=parent, notify=notify, report=report, on_stop=stopped_by.append,
+            **asdict(options),
+        )  # fmt: skip
+    return _conclude(model, stopped_by, as_json)
 
 
 def resume(
@@ -52,43 +52,37 @@ def resume(
     as_json: AsJson = False,
 ) -> int:
     """Finish a run that was stopped, or train it more."""
-    from charrnn.engine.training import foreground as jobs
-
+    stopped_by: list[int] = []
     with progress_bar() as report:
-        job = jobs.go_on(model, Options(time=time, steps=steps), corpus, report)
-        stopped_by = _drive(job, report)
-    return _conclude(job, stopped_by, as_json)
+        trained = engine.resume(
+            model,
+            time=time,
+            steps=steps,
+            corpus=corpus,
+            notify=notify,
+            report=report,
+            on_stop=stopped_by.append,
+        )
+    return _conclude(trained, stopped_by, as_json)
 
 
-def _drive(job: "Training", report: Report) -> int | None:
-    from charrnn.engine.training import foreground as jobs
+def _conclude(model: "Model", stopped_by: list[int], as_json: bool) -> int:
+    from charrnn.engine.api.names import resume_command
 
-    def watch(record: Record) -> None:
-        losses = {"train": record.progress.train_loss, "held-out": record.heldout_loss}
-        known = "".join(f" · {name} {loss:.3f}" for name, loss in losses.items() if loss is not None)
-        speed = f"{amount(record.chars_per_second)} chars/s"
-        report(f"{clock(record.progress.seconds)}{known} · {speed}", record.fraction)
-
-    shape, plan = job.record.shape, job.record.plan
-    notify(f"{job.path.stem}: {job.record.mode} · {shape} · {amount(shape.weights)} weights · {plan}")
-    return jobs.drive(job, notify, watch)
-
-
-def _conclude(job: "Training", stopped_by: int | None, as_json: bool) -> int:
-    record, progress = job.record, job.record.progress
+    record, progress = model.record, model.record.progress
     if stopped_by:
-        notify(f"Saved at step {progress.steps}. {how_to_resume(job.path)}")
+        notify(f"Saved at step {progress.steps}. To go on: {resume_command(model.path)}")
     facts: dict[str, object] = {
-        "model": str(job.path),
+        "model": str(model.path),
         "steps": progress.steps,
         "seconds": round(progress.seconds, 3),
         "chars_per_second": record.chars_per_second,
         "train_loss": progress.train_loss,
         "heldout_loss": record.heldout_loss,
-        "verdict": record.verdict,
+        "verdict": str(record.verdict),
     }
     write_facts(facts, as_json)
-    return 128 + stopped_by if stopped_by else 0
+    return 128 + stopped_by[0] if stopped_by else 0
 
 
 COMMANDS = (train, resume)

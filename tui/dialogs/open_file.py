@@ -14,8 +14,8 @@ from textual_fspicker import FileOpen
 from textual_fspicker.parts import CurrentDirectory, DirectoryNavigation
 
 from charrnn.engine.common.display import one_line
-from charrnn.engine.storage import paths as store
-from charrnn.tui.pages.page import Overlay
+from charrnn.engine.common.places import user_path
+from charrnn.tui.dialogs.overlay import Overlay
 
 
 class OpenDialog(FileOpen, Overlay[Path | None]):
@@ -38,21 +38,21 @@ class OpenDialog(FileOpen, Overlay[Path | None]):
     def _start_in_the_path_box(self, event: Mount) -> None:
         self.query_one(Input).placeholder = "Type a path, or shift+tab to the list"
         self.query_one(Input).focus()
-        self._update_current_directory()
+        self.query_one(CurrentDirectory).current_directory = self.query_one(DirectoryNavigation).location
         event.prevent_default()  # which would focus the list
 
     @on(Input.Submitted)
     @on(Button.Pressed, "#select")
     def _take_a_file(self, event: Message) -> None:
         """The picker's own check fails on ~draft.txt, and crashes on a paragraph pasted by mistake."""
-        path = self.query_one(DirectoryNavigation).location / store.user_path(self.query_one(Input).value)
+        path = self.query_one(DirectoryNavigation).location / user_path(self.query_one(Input).value)
         if os.path.isdir(path):  # noqa: PTH112  (pathlib's raises on a name that is too long)
             return
         event.prevent_default()
         if os.path.lexists(path):
             self.dismiss(Path(path))
         else:
-            self._set_error("There is no such file")
+            self.query_one("Dialog").border_subtitle = "There is no such file"
 
     @on(Button.Pressed, "#folder")
     def action_folder(self) -> None:

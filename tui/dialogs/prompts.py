@@ -12,7 +12,8 @@ from textual.widget import Widget
 from textual.widgets import Input, Label, OptionList
 
 from charrnn.engine.common.display import one_line, visible
-from charrnn.tui.pages.page import Overlay
+from charrnn.tui.dialogs.overlay import Overlay
+from charrnn.tui.state import AppState
 
 T = TypeVar("T")
 
@@ -61,11 +62,11 @@ class Edit(Prompt[str]):
 
     KEYS = "enter starts a new line · esc when done"
 
-    def __init__(self, heading: str, hint: str = "", value: str = "") -> None:
+    def __init__(self, state: AppState, heading: str, hint: str = "", value: str = "") -> None:
         from charrnn.tui.dialogs.text_box import TextBox
 
         super().__init__(heading, hint)
-        self.area = TextBox(value)
+        self._state, self.area = state, TextBox(value)
 
     def body(self) -> Iterable[Widget]:
         yield self.area
@@ -73,7 +74,11 @@ class Edit(Prompt[str]):
     def on_mount(self) -> None:
         self.area.move_cursor(self.area.document.end)
 
+    def on_text_area_changed(self) -> None:
+        self._state.being_typed = self.area.text  # to be kept, should the app end now
+
     def action_leave(self) -> None:
+        self._state.being_typed = ""
         self.dismiss(self.area.text)
 
 

@@ -12,7 +12,7 @@ from textual.widgets import Input, Label
 from charrnn.engine.common.display import one_line
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.options import Options
-from charrnn.engine.protocol.events import Opened
+from charrnn.engine.protocol.events import ModelOpened
 from charrnn.tui.dialogs.prompts import Prompt
 
 _FIELDS: dict[str, Callable[[str], object]] = {
@@ -32,7 +32,7 @@ _HINTS = {
 class SettingsDialog(Prompt[Options]):
     KEYS = "tab moves · enter starts a new run · esc cancels"
 
-    def __init__(self, options: Options, opened: Opened | None) -> None:
+    def __init__(self, options: Options, opened: ModelOpened | None) -> None:
         now = f"\nNow: {opened.shape} · {opened.plan}" if opened else ""
         super().__init__("Settings", f"The planner chooses whatever is left empty.{now}")
         self._options, self._problem = options, Label(classes="problem")

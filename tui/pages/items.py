@@ -1,7 +1,7 @@
 """A hundred new items from a list model, to star the good ones."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -11,22 +11,25 @@ from textual.binding import Binding
 
 from charrnn.engine.common.display import one_line, plural
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import Event, Found, Kept
+from charrnn.engine.protocol.events import Event, ItemsFound, NotesUpdated
 from charrnn.tui.pages.page import Page
 from charrnn.tui.panes import keys
-from charrnn.tui.widgets.painted import Line, Painted, fit
+from charrnn.tui.state import AppState, Send, any_of
+from charrnn.tui.widgets.painted import Line, StateView, fit
 from charrnn.tui.widgets.pane import Pane
 from charrnn.tui.widgets.specimen import Specimen
 
 
-class Items(Painted):
+class Items(StateView):
     """In columns, read downwards, that scroll sideways to follow the cursor."""
 
-    found: tuple[str, ...] = ()
-    starred: tuple[str, ...] = ()
     cursor = 0
     rows = 1
     _column_width, _first_column = 1, 0
+
+    @property
+    def found(self) -> tuple[str, ...]:
+        return self.state.items.items if self.state.items else ()
 
     def move_to(self, index: int) -> None:
         self.cursor = max(0, min(len(self.found) - 1, index))
@@ -48,31 +51,30 @@ class Items(Painted):
             yield [segment for index in indexes for segment in self._cell(index)]
 
     def _cell(self, index: int) -> Line:
-        pens, starred = self.palette, self.found[index] in self.starred
-        pen = pens.cursor if index == self.cursor else pens.heading if starred else pens.text
-        name = Segment(fit(self.found[index], self._column_width - 3), pen)
-        return [Segment("★ " if starred else "  ", pens.heading), name, Segment(" ", pens.text)]
+        styles, starred = self.palette, self.found[index] in self.state.notes.starred
+        style = styles.cursor if index == self.cursor else styles.heading if starred else styles.text
+        name = Segment(fit(self.found[index], self._column_width - 3), style)
+        return [Segment("★ " if starred else "  ", styles.heading), name, Segment(" ", styles.text)]
 
 
 class ItemsPage(Page):
     BINDINGS = [
         Binding("space,asterisk,enter", "star", "star", key_display="space"),
         Binding("r", "more", "more"),
-        Binding("p", "app.prime", "prime"),
+        Binding("p", keys.routed("generator.prime"), "prime"),
         *keys.KNOB,
-        Binding("c", "app.copy", "copy"),
-        Binding("s", "app.save", "save"),
+        Binding("c", keys.routed("generator.copy"), "copy"),
+        Binding("s", keys.routed("generator.save"), "save"),
         Binding("up", "move(0, -1)", show=False),
         Binding("down", "move(0, 1)", show=False),
         Binding("left", "move(-1, 0)", show=False),
         Binding("right", "move(1, 0)", show=False),
     ]
 
-    def __init__(self, send: Callable[[do.Command], None], kept: Kept) -> None:
-        super().__init__()
-        self._send, self._kept = send, kept
-        self._found: Found | None = None
-        self.items, self._stars = Items(), Specimen()
+    def __init__(self, state: AppState, send: Send) -> None:
+        super().__init__(state, send)
+        self._prime = state.notes.prime  # of the items asked for
+        self.items, self._stars = Items(state), Specimen()
         self._pane, self._starred = Pane(self.items), Pane(self._stars, id="starred")
 
     def compose(self) -> ComposeResult:
@@ -85,34 +87,34 @@ class ItemsPage(Page):
     def temperature_changed(self) -> None:
         self.action_more()
 
-    def show(self, events: list[Event]) -> None:
-        news = [event for event in events if isinstance(event, Found | Kept)]
-        for event in news:
-            if isinstance(event, Found):
-                self._found, self.items.cursor = event, 0
-                continue
-            if event.prime != self._kept.prime:
-                self._found = None  # or the old items would be shown under the new prime's title
-                self.action_more()
-            self._kept = event
-        if news and (found := self._found):
-            self.items.found, self.items.starred = found.items, self._kept.starred
+    def on_unmount(self) -> None:
+        self.state.items = None
+
+    def show(self, news: list[Event]) -> None:
+        if self.state.notes.prime != self._prime:
+            self._prime, self.state.items = self.state.notes.prime, None
+            self.action_more()
+        if any_of(news, ItemsFound):
+            self.items.cursor = 0
+        if any_of(news, ItemsFound, NotesUpdated) and (found := self.state.items):
             self.items.repaint()
-            start = f" starting {self._kept.prime}" if self._kept.prime else ""
+            start = f" starting {self.state.notes.prime}" if self.state.notes.prime else ""
             title = f"{plural(len(found.items), 'new item')}{start} · temperature {found.temperature:.2f}"
             self._pane.caption(title, found.note or "←→↑↓ move")
-            self._starred.caption(f"{len(self._kept.starred)} starred")
-            self._stars.show(" · ".join(reversed(self._kept.starred)) or "Press space on those you like.")
+            self._starred.caption(f"{len(self.state.notes.starred)} starred")
+            self._stars.show(
+                " · ".join(reversed(self.state.notes.starred)) or "Press space on those you like."
+            )
 
     def action_more(self) -> None:
-        self._send(do.FindItems())
+        self.send(do.FindItems())
 
     def action_move(self, across: int, down: int) -> None:
         self.items.move_to(self.items.cursor + across * self.items.rows + down)
 
     def action_star(self) -> None:
         if self.items.found:
-            self._send(do.Star(self.items.found[self.items.cursor]))
+            self.send(do.Star(self.items.found[self.items.cursor]))
 
     def on_click(self, event: input_events.Click) -> None:
         x, y = event.screen_offset - self.items.region.offset

@@ -1,17 +1,15 @@
 """The `hello` lesson: one tiny network, shown whole, a part at a time."""
 
-from collections.abc import Callable
-
 from textual.app import ComposeResult
 from textual.binding import Binding
 
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import Event, Taught
+from charrnn.engine.protocol.events import Event, LessonUpdated
 from charrnn.tui.dialogs.prompts import Ask
 from charrnn.tui.pages.lesson_board import Board
 from charrnn.tui.pages.page import Page
 from charrnn.tui.panes import keys
-from charrnn.tui.widgets.knob import Knob
+from charrnn.tui.state import AppState, Send, any_of
 from charrnn.tui.widgets.pane import Pane
 from charrnn.tui.widgets.specimen import Specimen
 
@@ -77,10 +75,9 @@ class LessonPage(Page):
         *keys.KNOB,
     ]
 
-    def __init__(self, send: Callable[[do.Command], None], knob: Knob) -> None:
-        super().__init__()
-        self._send, self._knob = send, knob
-        self.board, self.words = Board(), Specimen()
+    def __init__(self, state: AppState, send: Send) -> None:
+        super().__init__(state, send)
+        self.board, self.words = Board(state), Specimen()
         self._shown, self._told = Pane(self.board, id="board"), Pane(self.words, id="words")
         self._step, self._running_on = 0, False
 
@@ -88,26 +85,24 @@ class LessonPage(Page):
         yield from (self._told, self._shown, self.key_bar())
 
     def on_mount(self) -> None:
-        self._send(do.StartLesson())
+        self.send(do.StartLesson())
         self.action_step(0)
         self.temperature_changed()
 
     def temperature_changed(self) -> None:
-        self.board.temperature = self._knob.temperature
         self.board.repaint()
 
-    def show(self, events: list[Event]) -> None:
-        for taught in events:
-            if isinstance(taught, Taught):
-                self.board.taught = taught
-                self.board.repaint()
-                self._shown.caption(
-                    f"The {taught.word} lesson · a plain RNN · memory {'on' if taught.memory else 'off'}",
-                    f"updates: {taught.updates:,} · losses in nats",
-                )
-                self._running_on &= taught.loss > taught.floor + _CLOSE_ENOUGH[taught.memory]
-                if self._running_on:  # slowly at first, when each update shows
-                    self._send(do.UpdateLesson(min(150, 1 + taught.updates // 12)))
+    def show(self, news: list[Event]) -> None:
+        if not (any_of(news, LessonUpdated) and (lesson := self.state.lesson)):
+            return
+        self.board.repaint()
+        self._shown.caption(
+            f"The {lesson.word} lesson · a plain RNN · memory {'on' if lesson.memory else 'off'}",
+            f"updates: {lesson.updates:,} · losses in nats",
+        )
+        self._running_on &= lesson.loss > lesson.floor + _CLOSE_ENOUGH[lesson.memory]
+        if self._running_on:  # slowly at first, when each update shows
+            self.send(do.UpdateLesson(min(150, 1 + lesson.updates // 12)))
 
     def action_step(self, by: int) -> None:
         self._step = max(0, min(len(STEPS) - 1, self._step + by))
@@ -120,25 +115,25 @@ class LessonPage(Page):
 
     def action_update(self) -> None:
         self._running_on = False
-        self._send(do.UpdateLesson())
+        self.send(do.UpdateLesson())
 
     def action_run(self) -> None:
         self._running_on = not self._running_on
         if self._running_on:
-            self._send(do.UpdateLesson())
+            self.send(do.UpdateLesson())
 
     def action_memory(self) -> None:
         self.action_reset(switch_memory=True)
 
     def action_reset(self, switch_memory: bool = False, word: str | None = None) -> None:
         self._running_on = False
-        if taught := self.board.taught:
-            self._send(do.StartLesson(word or taught.word, taught.memory != switch_memory))
+        if lesson := self.state.lesson:
+            self.send(do.StartLesson(word or lesson.word, lesson.memory != switch_memory))
 
     def action_draw(self) -> None:
         self._running_on = False
         self.action_step(len(STEPS))
-        self._send(do.DrawLesson(self._knob.temperature))
+        self.send(do.DrawLesson(self.state.temperature))
 
     def action_word(self) -> None:
         ask = Ask("Another word", "2 to 7 characters. One with a repeated letter needs memory.")

@@ -6,72 +6,72 @@ from collections.abc import Iterable, Iterator
 from rich.segment import Segment
 
 from charrnn.engine.common.display import glyph, heat_level, one_line, unit_level
-from charrnn.engine.protocol.events import Example, Taught
-from charrnn.tui.widgets.painted import Line, Painted, bar, cell, fit
+from charrnn.engine.common.lesson_view import Example, LessonView
+from charrnn.tui.widgets.painted import Line, StateView, bar, cell, fit
 
 _LABELS = 9  # columns
 
 
-class Board(Painted):
-    taught: Taught | None = None
+class Board(StateView):
     lit = ""  # the part being explained
-    temperature = 0.0
 
     def paint(self, width: int, height: int) -> Iterator[Line]:
-        if self.taught is None:
-            yield from self.foretell("Starting PyTorch…")
+        if self.state.lesson is None:
+            yield from self.placeholder("Starting PyTorch…")
             return
         groups = list(
-            self._writing(self.taught) if self.lit == "writing" else self._examples(self.taught, width)
+            self._writing(self.state.lesson)
+            if self.lit == "writing"
+            else self._examples(self.state.lesson, width)
         )
         roomy = sum(len(group) + 1 for group in groups) <= height + 1
         for group in groups:
             yield from group + [[]] * roomy
 
-    def _examples(self, taught: Taught, width: int) -> Iterator[list[Line]]:
-        pens, examples = self.palette, taught.examples
+    def _examples(self, lesson: LessonView, width: int) -> Iterator[list[Line]]:
+        styles, examples = self.palette, lesson.examples
         each = min(22, (width - _LABELS) // len(examples))
 
         def row(part: str, label: str, texts: Iterable[str]) -> Line:
             lit = part == self.lit
-            cells = (Segment(fit(text, each), pens.strong if lit else pens.text) for text in texts)
-            return [Segment(fit(label, _LABELS), pens.heading if lit else pens.muted), *cells]
+            cells = (Segment(fit(text, each), styles.strong if lit else styles.text) for text in texts)
+            return [Segment(fit(label, _LABELS), styles.heading if lit else styles.muted), *cells]
 
-        gap = " " * (2 * len(taught.symbols) < each)
+        gap = " " * (2 * len(lesson.symbols) < each)
         yield [
             row("input", "reads", (cell(example.reads) for example in examples)),
             row(
                 "input",
                 "one-hot",
-                (gap.join(str(int(s == e.reads)) for s in taught.symbols) for e in examples),
+                (gap.join(str(int(s == e.reads)) for s in lesson.symbols) for e in examples),
             ),
         ]
         yield [
             row("memory", "" if n else "memory", ())
-            + [s for e in examples for s in self._unit(taught, e, n, each)]
+            + [s for e in examples for s in self._unit(lesson, e, n, each)]
             for n in range(len(examples[0].memory))
         ]
         yield [
             row("scores", f"{'' if n else 'score':6}{cell(symbol)}", ())
             + [s for e in examples for s in self._score(e, n, symbol, each)]
-            for n, symbol in enumerate(taught.symbols)
+            for n, symbol in enumerate(lesson.symbols)
         ]
         yield [
             row("loss", "target", (cell(example.target) for example in examples)),
             row("loss", "loss", (f"{example.loss:.4f}" for example in examples)),
         ]
-        guessing = math.log(max(2, len(taught.symbols)))  # fills half the bar
-        meter = bar(min(1, taught.loss / guessing / 2), each * len(examples) - 8)
+        guessing = math.log(max(2, len(lesson.symbols)))  # fills half the bar
+        meter = bar(min(1, lesson.loss / guessing / 2), each * len(examples) - 8)
         yield [
             [
                 *row("loss", "mean", ()),
-                Segment(f"{taught.loss:.4f} ", pens.strong),
-                Segment(meter, pens.accent),
+                Segment(f"{lesson.loss:.4f} ", styles.strong),
+                Segment(meter, styles.accent),
             ]
         ]
 
-    def _unit(self, taught: Taught, example: Example, n: int, width: int) -> Line:
-        carried = taught.memory and n == 1 and example is not taught.examples[-1]
+    def _unit(self, lesson: LessonView, example: Example, n: int, width: int) -> Line:
+        carried = lesson.memory and n == 1 and example is not lesson.examples[-1]
         arrow = f" {'─' * (width - 8)}▶ " if carried else " " * (width - 5)
         value = example.memory[n]
         return [
@@ -80,50 +80,50 @@ class Board(Painted):
         ]
 
     def _score(self, example: Example, n: int, symbol: str, width: int) -> Line:
-        pens, change, share = self.palette, example.changes[n], example.probabilities[n]
-        arrow = Segment("▲", pens.good) if change > 0 else Segment("▼" if change else " ", pens.warning)
+        styles, change, share = self.palette, example.changes[n], example.probabilities[n]
+        arrow = Segment("▲", styles.good) if change > 0 else Segment("▼" if change else " ", styles.warning)
         score, percent = f"{example.scores[n]:+.2f}"[:5], f"{share:7.1%} " if width > 14 else f"{share:4.0%}"
-        shade = (pens.came if symbol == example.target else pens.heat)[heat_level(share)]
+        shade = (styles.came if symbol == example.target else styles.heat)[heat_level(share)]
         return [
-            Segment(score, pens.text),
+            Segment(score, styles.text),
             arrow,
             Segment(percent, shade),
-            Segment(" " * (width - 6 - len(percent)), pens.text),
+            Segment(" " * (width - 6 - len(percent)), styles.text),
         ]
 
-    def _writing(self, taught: Taught) -> Iterator[list[Line]]:
-        pens, drawn = self.palette, taught.drawn
-        text = drawn.text if drawn else taught.word[0]
+    def _writing(self, lesson: LessonView) -> Iterator[list[Line]]:
+        styles, drawn = self.palette, lesson.drawn
+        text = drawn.text if drawn else lesson.word[0]
         yield [
             [
-                Segment("written  ", pens.muted),
-                Segment(one_line(text), pens.strong),
-                Segment("▌", pens.accent),
+                Segment("written  ", styles.muted),
+                Segment(one_line(text), styles.strong),
+                Segment("▌", styles.accent),
             ],
             [
-                Segment(f"temperature {self.temperature:.2f}", pens.text),
-                Segment(" for the next draw: press d", pens.muted),
+                Segment(f"temperature {self.state.temperature:.2f}", styles.text),
+                Segment(" for the next draw: press d", styles.muted),
             ],
         ]
         if drawn is None:
             return
         header = f"after {cell(text[-2])}  score   ÷ {drawn.temperature:.2f}   softmax"
-        rows, reached = [[Segment(header, pens.heading)]], 0.0
-        for symbol, score, share in zip(taught.symbols, drawn.scores, drawn.probabilities, strict=True):
+        rows, reached = [[Segment(header, styles.heading)]], 0.0
+        for symbol, score, share in zip(lesson.symbols, drawn.scores, drawn.probabilities, strict=True):
             picked = symbol == text[-1]
             divided = f"{score / drawn.temperature:+9.2f}" if drawn.temperature else " " * 9
             rows.append(
                 [
                     Segment(
                         f"      {cell(symbol)}{score:+7.2f}{divided}{share:10.1%} ",
-                        pens.strong if picked else pens.text,
+                        styles.strong if picked else styles.text,
                     ),
-                    Segment(bar(share, 14), pens.accent),
-                    Segment(f" {reached:.2f} to {reached + share:.2f}", pens.muted),
-                    Segment(" ◀ picked" * picked, pens.heading),
+                    Segment(bar(share, 14), styles.accent),
+                    Segment(f" {reached:.2f} to {reached + share:.2f}", styles.muted),
+                    Segment(" ◀ picked" * picked, styles.heading),
                 ]
             )
             reached += share
         yield rows
-        outcome = f"The random number {drawn.dice:.2f} picks {glyph(text[-1])}, fed back as the next input."
-        yield [[Segment(outcome, pens.text)]]
+        outcome = f"The random number {drawn.random_number:.2f} picks {glyph(text[-1])}, fed back as the next input."
+        yield [[Segment(outcome, styles.text)]]

@@ -1,12 +1,11 @@
 """The Corpus pane: what there is to open, and a card about the one in use or under the highlight."""
 
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
@@ -14,12 +13,22 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from charrnn.corpora.catalogue import CORPORA, READY_MODELS, BuiltIn
-from charrnn.engine.common.display import amount, one_line
-from charrnn.engine.protocol.events import Event, Listed, Loading, Opened
-from charrnn.tui.dialogs.prompts import Choices
-from charrnn.tui.widgets.painted import Line, Painted, bar, fit
-from charrnn.tui.widgets.pane import Pane
-from charrnn.tui.widgets.wrapping import Wrapped
+from charrnn.engine.common.display import amount
+from charrnn.engine.protocol import commands as do
+from charrnn.engine.protocol.events import (
+    ColumnsFound,
+    CorpusMissing,
+    DownloadNeeded,
+    Event,
+    Loading,
+    ModelOpened,
+    RunsListed,
+)
+from charrnn.tui.dialogs.prompts import Ask, Choices, Choose, Confirm
+from charrnn.tui.panes.corpus_card import Card
+from charrnn.tui.panes.main_pane import MainPane
+from charrnn.tui.state import AppState, Send, any_of
+from charrnn.tui.widgets.painted import fit
 
 
 @dataclass(frozen=True)
@@ -33,60 +42,26 @@ class Entry:
 _OWN_FILE = Entry("your own file…", "file", "o", "Any text file, a folder of them, or a column of a table.")
 
 
-class Card(Painted):
-    opened: Opened | None = None
-    load = Loading("Starting")
-    about = ""  # of the highlighted entry, while the user is choosing
-
-    def paint(self, width: int, height: int) -> Iterator[Line]:
-        pens, opened = self.palette, self.opened
-        yield [Segment("─" * width, pens.faint)]
-        if self.load.doing:
-            yield [Segment(fit(f"{self.load.doing}…", width), pens.strong)]
-            if self.load.fraction:
-                yield [
-                    Segment(bar(self.load.fraction, width - 5), pens.accent),
-                    Segment(f"{self.load.fraction:5.0%}", pens.text),
-                ]
-                yield [Segment("esc cancels", pens.muted)]
-        elif self.about:
-            yield from ([Segment(line, pens.text)] for line in Wrapped(width, self.about).lines())
-        elif opened:
-            yield from self._facts(opened, width, rows=max(1, (height - 3) // 2))
-
-    def _facts(self, opened: Opened, width: int, rows: int) -> Iterator[Line]:
-        pens = self.palette
-        size = f"{opened.items:,} items · list" if opened.items else f"{opened.characters or 0:,} characters"
-        yield [Segment(fit(size if opened.characters else "Corpus not at hand", width), pens.strong)]
-        encoding = opened.encoding and f" · {opened.encoding}"
-        yield [Segment(fit(f"{len(opened.alphabet):,} symbols{encoding}", width), pens.text)]
-        # Letters beyond ASCII come first: they show whether the encoding was read rightly.
-        symbols = sorted(
-            opened.alphabet.replace(" ", ""), key=lambda char: (not char.isalpha(), char.isascii())
-        )
-        for text, pen in (("".join(symbols[:400]), pens.accent), (opened.preview.strip(), pens.muted)):
-            yield from ([Segment(line, pen)] for line in Wrapped(width, one_line(text)).lines()[:rows])
-
-
-class CorpusPane(Pane):
+class CorpusPane(MainPane):
     BINDINGS = [
         Binding(
             "f",
-            "app.fine_tune",
+            "app.pane('corpus', 'fine_tune')",
             "Fine-tune",
-            show=False,
             tooltip="Train the open model on the highlighted corpus or a file",
         ),
-        Binding("f2", "app.rename", "Rename", show=False, tooltip="Rename the highlighted run"),
+        Binding("f2", "app.pane('corpus', 'rename')", "Rename", tooltip="Rename the highlighted run"),
         Binding(
-            "delete", "app.delete", "Delete", show=False, tooltip="Delete the highlighted run, after asking"
+            "delete",
+            "app.pane('corpus', 'delete')",
+            "Delete",
+            tooltip="Delete the highlighted run, after asking",
         ),
     ]
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.choices, self.card = Choices(markup=False, compact=True), Card()
-        self.listed = Listed((), ())
+    def __init__(self, state: AppState, send: Send) -> None:
+        super().__init__(state, send)
+        self.choices, self.card = Choices(markup=False, compact=True), Card(state)
         self.entries: dict[str, Entry] = {}
         self._in_use: str | None = None
 
@@ -100,19 +75,21 @@ class CorpusPane(Pane):
         option = self.choices.highlighted_option
         return self.entries.get(option.id or "") if option else None
 
-    def show(self, events: list[Event]) -> None:
-        news = [event for event in events if isinstance(event, Listed | Opened | Loading)]
+    def show(self, news: list[Event]) -> None:
         for event in news:
-            if isinstance(event, Loading):
-                self.card.load = event
-                continue
-            if isinstance(event, Listed):
-                self.listed = event
-            else:
-                self.card.opened, self.card.about = event, ""
-                self.caption(f"Corpus · {Path(event.corpus).name or 'not known'}")
-            self._fill(follow=isinstance(event, Opened))
-        if news:
+            match event:
+                case ModelOpened():
+                    self.card.about = ""
+                    self.caption(f"Corpus · {Path(event.corpus).name or 'not known'}")
+                case ColumnsFound():
+                    self._choose_column(event)
+                case DownloadNeeded(request):
+                    self._confirm_download(request)
+                case CorpusMissing(path):
+                    self._find_corpus(path)
+        if any_of(news, RunsListed, ModelOpened):
+            self._fill(follow=any_of(news, ModelOpened))
+        if any_of(news, Loading, ModelOpened):
             self.card.repaint()
 
     def on_resize(self) -> None:
@@ -128,6 +105,79 @@ class CorpusPane(Pane):
         self.card.about = ""
         self.card.repaint()
 
+    def on_option_list_option_selected(self) -> None:
+        if (entry := self.highlighted) is None:
+            return
+        if entry.kind == "file":
+            self.action_open()
+        elif entry.kind == "corpus":
+            self._train_on(entry.name, kind="corpus")
+        else:
+            self.send(do.Open(entry.name, kind="model"))
+
+    def action_open(self, parent: str | None = None) -> None:
+        heading = "Fine-tune on a text" if parent else "Open a text, a table or a model"
+        self._pick(heading, lambda path: self._train_on(str(path), parent))
+
+    def action_fine_tune(self) -> None:
+        entry, model = self.highlighted, self.state.model
+        if model and entry and entry.kind == "corpus" and entry.name != model.corpus:
+            self._train_on(entry.name, model.path, kind="corpus")
+        elif model:
+            self.action_open(model.path)
+
+    def action_rename(self) -> None:
+        if name := self._highlighted_run():
+            ask = Ask(f"Rename {name}", value=name)
+            self.app.push_screen(ask, lambda new: self.send(do.Rename(name, new.strip())) if new else None)
+
+    def action_delete(self) -> None:
+        if name := self._highlighted_run():
+            self._send_if_agreed(
+                Confirm("Delete this run?", f"{name} will be gone for good."), do.Delete(name)
+            )
+
+    def _train_on(
+        self, source: str, parent: str | None = None, kind: Literal["corpus"] | None = None
+    ) -> None:
+        """What was set for reading the last corpus does not carry over to another."""
+        self.state.options = replace(self.state.options, mode=None, encoding=None, column=None)
+        self.send(do.Open(source, self.state.options, parent, kind=kind))
+
+    def _choose_column(self, found: ColumnsFound) -> None:
+        def chosen(index: int | None) -> None:
+            if index is not None:
+                options = replace(found.request.options, column=(*found.columns, None)[index])
+                self.send(replace(found.request, options=options, whole_table=True))
+
+        self.app.push_screen(Choose("Which column?", [*found.columns, "(the whole file, as text)"]), chosen)
+
+    def _confirm_download(self, request: do.Open) -> None:
+        question = Confirm(
+            "Download the corpus?", f"A new run needs {request.source}, which is not on this machine."
+        )
+        self._send_if_agreed(question, replace(request, may_download=True))
+
+    def _find_corpus(self, gone: str) -> None:
+        heading = f"Where is {Path(gone).name} now?"
+        self._pick(heading, lambda path: self.send(do.ToggleTraining(self.state.options, path)))
+
+    def _send_if_agreed(self, question: Confirm, command: do.Command) -> None:
+        self.app.push_screen(question, lambda agreed: self.send(command) if agreed else None)
+
+    def _pick(self, heading: str, picked: Callable[[Path], None]) -> None:
+        from charrnn.tui.dialogs.open_file import OpenDialog  # not needed for the first frame
+
+        self.app.clear_notifications()  # they would cover its buttons
+        self.app.push_screen(OpenDialog(heading), lambda path: picked(path) if path else None)
+
+    def _highlighted_run(self) -> str | None:
+        entry = self.highlighted
+        if entry and entry.kind == "run":
+            return entry.name
+        self.notify("First highlight one of your runs, under Models in the Corpus pane.")
+        return None
+
     def _groups(self) -> dict[str, list[Entry]]:
         built_in, downloads = [], []
         for name, entry in CORPORA.items():
@@ -135,13 +185,13 @@ class CorpusPane(Pane):
             if isinstance(entry, BuiltIn):
                 built_in.append(Entry(name, "corpus", "", about))
             else:
-                note = "✓" if name in self.listed.downloaded else amount(entry.size, "B")
+                note = "✓" if name in self.state.listed.downloaded else amount(entry.size, "B")
                 downloads.append(Entry(name, "corpus", note, about))
         models = [
             Entry(name, "ready", "", f"{entry.about}. {entry.credit}.")
             for name, entry in READY_MODELS.items()
         ]
-        for run in self.listed.runs:
+        for run in self.state.listed.runs:
             when = time.strftime("%d %b %H:%M", time.localtime(run.modified))
             note = "" if run.heldout_loss is None else f"{run.heldout_loss:.2f}"
             models.append(
@@ -150,7 +200,7 @@ class CorpusPane(Pane):
         return {"Built in": [*built_in, _OWN_FILE], "Download": downloads, "Models": models}
 
     def _fill(self, follow: bool = False) -> None:
-        before, opened, width = self.highlighted, self.card.opened, max(12, self.size.width - 3)
+        before, opened, width = self.highlighted, self.state.model, max(12, self.size.width - 3)
         groups = self._groups()
         self.entries = {_key(entry): entry for entries in groups.values() for entry in entries}
         in_use = []

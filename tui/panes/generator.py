@@ -1,76 +1,158 @@
-"""The Generator pane: the text, the knob, and what there is to say about them."""
+"""The Generator pane: the text, the knob, and the keys that steer them."""
 
-from collections.abc import Callable
+import re
 
 from textual.app import ComposeResult
 
+from charrnn.engine.common.display import plural
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import Event, Flowed, Marked, Opened, Predicted, Written
+from charrnn.engine.protocol.events import Event, StreamChanged, TextWritten
+from charrnn.tui.dialogs.prompts import Ask, Choose, Edit
+from charrnn.tui.dialogs.save import ask_and_save
+from charrnn.tui.panes.main_pane import MainPane
+from charrnn.tui.state import AppState, Send, any_of
 from charrnn.tui.widgets.knob import Knob
-from charrnn.tui.widgets.pane import Pane
 from charrnn.tui.widgets.text_view import TextView
 
 _SOURCES = {"generated": "Generator", "held-out": "Held-out text", "typed": "Your text"}
 _NEARBY = 400  # characters for which the latest copy's source stays on show
+_KEPT_SHOWN = 62  # characters
 
 
-class GeneratorPane(Pane):
-    def __init__(self, send: Callable[[do.Command], None]) -> None:
-        super().__init__()
-        self.text, self.knob = TextView(send), Knob()
-        self.flow: Flowed | None = None
-        self._marked = Marked((), None, None)
-        self._is_list = False
+class GeneratorPane(MainPane):
+    def __init__(self, state: AppState, send: Send) -> None:
+        super().__init__(state, send)
+        self.text, self.knob = TextView(state, send), Knob(state)
 
     def compose(self) -> ComposeResult:
         self.caption("Generator")
         yield self.text
         yield self.knob
 
-    def show(self, events: list[Event]) -> None:
-        for event in events:
-            match event:
-                case Opened():
-                    self._is_list = event.mode == "list"
-                case Written():
-                    self.text.write(event)
-                case Predicted():
-                    self.text.put_cursor(event.cursor)
-                case Marked():
-                    self._marked = event
-                    self.text.mark(event.marks)
-                case Flowed():
-                    self.flow = event
-        if self.flow:
+    def show(self, news: list[Event]) -> None:
+        if starts := [event.start for event in news if isinstance(event, TextWritten)]:
+            self.text.text_changed(min(starts))
+        if any_of(news, StreamChanged):
+            self.knob.repaint()
+        if stream := self.state.stream:
             self.text.repaint()
-            self.caption(self._title(self.flow), self._hint(self.flow))
-            if (facts := (f"seed {self.flow.seed}", f"{self.flow.speed} chars/s")) != self.knob.facts:
-                self.knob.facts = facts
-                self.knob.repaint()
+            self.caption(self._title(stream), self._hint(stream))
 
-    def _title(self, flow: Flowed) -> str:
-        parts = [_SOURCES[flow.source], f"{flow.weights} weights"]
-        parts += ["paused"] * (flow.paused and flow.source == "generated")
-        parts += [f"unit {flow.unit}"] if flow.unit else ["coloured by surprise"] * self.text.by_surprise
-        parts += [f"clamped {clamp}" for clamp in flow.clamps]
-        share, real = self._marked.share, self._marked.heldout_share
+    def action_turn(self, steps: int) -> None:
+        self.knob.turn(steps)
+
+    def action_pause(self) -> None:
+        self.send(do.TogglePause())
+
+    def action_restart(self) -> None:
+        self.send(do.Restart())
+
+    def action_speed(self, by: int) -> None:
+        self.send(do.ChangeSpeed(by))
+
+    def action_seed(self) -> None:
+        def given(text: str | None) -> None:
+            if text and re.fullmatch(r"\s*\d{1,18}\s*", text):
+                self.send(do.Restart(seed=int(text)))
+            elif text:
+                self.notify("A seed is a whole number of up to 18 digits.", severity="error")
+
+        stream, hint = self.state.stream, "The same weights, prime and seed give the same text."
+        self.app.push_screen(Ask("Seed", hint, str(stream.seed) if stream else ""), given)
+
+    def action_prime(self, text: str | None = None) -> None:
+        state = self.state
+
+        def edited(prime: str | None) -> None:
+            if prime is not None and prime != state.notes.prime:
+                self.send(do.Restart(prime))
+
+        box = Edit(state, "Prime", state.rules.prime_hint, state.notes.prime if text is None else text)
+        self.app.push_screen(box, edited)
+
+    def action_write(self) -> None:
+        self.send(do.MoveCursor())  # holds the stream still meanwhile
+        box = Edit(self.state, "Write at the cursor", "The network goes on from what you write.")
+        self.app.push_screen(box, lambda text: self.send(do.Steer(text)) if text else None)
+
+    def action_own_text(self) -> None:
+        def typed(text: str | None) -> None:
+            if text:
+                self.state.own_text = text
+                self.text.focus()
+                self.send(do.ShowOwnText(text))
+
+        hint = "Type or paste a text, to see what the network expects at each character."
+        self.app.push_screen(Edit(self.state, "Your text", hint, self.state.own_text), typed)
+
+    def action_heldout(self) -> None:
+        self.text.focus()
+        self.send(do.ToggleHeldout())
+
+    def action_cursor(self, by: int) -> None:
+        self.text.focus()
+        self.send(do.MoveCursor(by))
+
+    def action_rewind(self) -> None:
+        self.send(do.Steer())
+
+    def action_step(self) -> None:
+        self.send(do.Step())
+
+    def action_surprise(self) -> None:
+        self.state.by_surprise = not self.state.by_surprise
+        self.show([])
+        self.send(do.WatchUnit(None))
+
+    def action_star(self) -> None:
+        self.send(do.Star())
+
+    def action_copy(self) -> None:
+        items = self.state.chosen_items()
+        text = "\n".join(items) or self.state.text
+        self.app.copy_to_clipboard(text)
+        self.notify(f"Copied {plural(len(items), 'item') if items else plural(len(text), 'character')}.")
+
+    def action_save(self, ending: str = "txt") -> None:
+        ask_and_save(self.app, self.state, self.send, ending)
+
+    def action_kept(self) -> None:
+        notes = self.state.notes
+        texts = [*reversed(notes.starred), *reversed(notes.drafts)]
+        # The end of a steered text is what the user wrote.
+        ends = {text: text if len(text) <= _KEPT_SHOWN else f"…{text[-_KEPT_SHOWN:]}" for text in texts}
+        labels = [("★ " if text in notes.starred else "  ") + ends[text] for text in texts]
+        hint = "Choose one to use as the prime." if texts else "Primes, steered text and stars are kept here."
+        choose = Choose("Kept with this run", labels, hint)
+        self.app.push_screen(choose, lambda n: None if n is None else self.action_prime(texts[n]))
+
+    def _title(self, stream: StreamChanged) -> str:
+        parts = [_SOURCES[stream.source], f"{stream.weights} weights"]
+        if stream.paused and stream.source == "generated":
+            parts.append("paused")
+        if stream.unit:
+            parts.append(f"unit {stream.unit}")
+        elif self.state.by_surprise:
+            parts.append("coloured by surprise")
+        parts += [f"clamped {clamp}" for clamp in stream.clamps]
+        share, real = self.state.marked.share, self.state.marked.heldout_share
         if share is not None:
-            parts.append(f"{share:.0%} {'in the list' if self._is_list else 'copied'}")
+            parts.append(f"{share:.0%} {self.state.rules.unoriginal}")
             parts[-1] += "" if real is None else f" (real held-out text: {real:.0%})"
         return " · ".join(parts)
 
-    def _hint(self, flow: Flowed) -> str:
-        cursor, end = self.text.cursor, len(self.text.wrapped.text)
-        for mark in reversed(self._marked.marks):
-            if mark.start <= cursor < mark.end if cursor is not None else mark.end > end - _NEARBY:
-                if mark.kind == "loop":
-                    return "It is repeating itself: press + to raise the temperature"
-                if mark.kind == "copied":
-                    return f"underlined: copied from {mark.source}"
-        if cursor is not None and flow.unit and cursor < len(self.text.activations):
-            return f"unit {flow.unit} is {self.text.activations[cursor]:+.3f} after this character"
-        if flow.source != "generated":
+    def _hint(self, stream: StreamChanged) -> str:
+        state, cursor = self.state, self.state.cursor
+        for mark in reversed(state.marked.marks):
+            is_near = (
+                mark.end > len(state.text) - _NEARBY if cursor is None else mark.start <= cursor < mark.end
+            )
+            if is_near and mark.kind == "loop":
+                return "It is repeating itself: press + to raise the temperature"
+            if is_near and mark.kind == "copied":
+                return f"underlined: copied from {mark.source}"
+        if cursor is not None and stream.unit and cursor < len(state.activations):
+            return f"unit {stream.unit} is {state.activations[cursor]:+.3f} after this character"
+        if stream.source != "generated":
             return "←→↑↓ move · b write on from here · space back"
-        if flow.paused:
-            return "←→ move · b rewind · 1-9 pick · w write · " + ("* star" if self._is_list else ". step")
-        return "u 100 new · p how they start · ← move · * star" if self._is_list else ""
+        return state.rules.paused_hint if stream.paused else state.rules.streaming_hint

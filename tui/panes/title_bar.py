@@ -5,30 +5,26 @@ from collections.abc import Iterator
 from rich.segment import Segment
 
 from charrnn.engine.common.display import amount, clock, one_line
-from charrnn.engine.protocol.events import Event, Opened, Trained
-from charrnn.tui.widgets.painted import Line, Painted, spread
+from charrnn.engine.protocol.events import Event, ModelOpened, TrainingUpdated
+from charrnn.tui.state import any_of
+from charrnn.tui.widgets.painted import Line, StateView, spread
 
 
-class TitleBar(Painted):
-    opened: Opened | None = None
-    _state = ""
-
-    def show(self, events: list[Event]) -> None:
-        for event in events:
-            if isinstance(event, Opened):
-                self.opened = event
-                self.repaint()
-            elif isinstance(event, Trained):
-                total = f" of {clock(event.seconds + event.seconds_left)}" if event.seconds_left else ""
-                self._state = f"{event.state} {clock(event.seconds)}{total}"
-                self.repaint()
+class TitleBar(StateView):
+    def show(self, news: list[Event]) -> None:
+        if any_of(news, ModelOpened, TrainingUpdated):
+            self.repaint()
 
     def paint(self, width: int, height: int) -> Iterator[Line]:
-        pens, left = self.palette, [Segment(" charrnn ", self.palette.heading)]
-        if opened := self.opened:
-            left.append(Segment(f" {one_line(opened.name)}", pens.strong))
+        styles, left = self.palette, [Segment(" charrnn ", self.palette.heading)]
+        run, doing = self.state.training, ""
+        if run:
+            total = f" of {clock(run.seconds + run.seconds_left)}" if run.seconds_left else ""
+            doing = f"{run.state} {clock(run.seconds)}{total}"
+        if opened := self.state.model:
+            left.append(Segment(f" {one_line(opened.name)}", styles.strong))
             for fact in (opened.shape, f"{amount(opened.shape.weights)} weights", opened.plan.device):
-                if Segment.get_line_length(left) + len(f" · {fact}  {self._state} ") <= width:
-                    left.append(Segment(f" · {fact}", pens.muted))
-        state = Segment(f" {self._state} ", pens.good if self._state.startswith("training") else pens.text)
-        yield spread(left, [state], width, pens.text)
+                if Segment.get_line_length(left) + len(f" · {fact}  {doing} ") <= width:
+                    left.append(Segment(f" · {fact}", styles.muted))
+        state = Segment(f" {doing} ", styles.good if run and run.state == "training" else styles.text)
+        yield spread(left, [state], width, styles.text)

@@ -1,6 +1,7 @@
 """The Training pane: the loss chart, and the figures beside it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rich.segment import Segment
 from textual import events as input_events
@@ -8,72 +9,65 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from charrnn.engine.common.display import amount, clock, plural
+from charrnn.engine.common.options import Options
 from charrnn.engine.common.results import bits
-from charrnn.engine.protocol.events import Event, Opened, Overlaid, Trained
+from charrnn.engine.protocol import commands as do
+from charrnn.engine.protocol.events import Event, ModelOpened, Overlaid, TrainingUpdated
+from charrnn.tui.dialogs.settings import SettingsDialog
+from charrnn.tui.panes.main_pane import MainPane
+from charrnn.tui.state import AppState, Send, any_of
 from charrnn.tui.widgets.chart import Chart
-from charrnn.tui.widgets.painted import Line, Painted, fit, spread
-from charrnn.tui.widgets.pane import Pane
+from charrnn.tui.widgets.painted import Line, StateView, fit, spread
 
 
-class Figures(Painted):
-    status: Trained | None = None
-    overlay = ""
-    plan = ""
-
+class Figures(StateView):
     def paint(self, width: int, height: int) -> Iterator[Line]:
-        status, pens = self.status, self.palette
+        status, styles = self.state.training, self.palette
         if status is None:
             return
-        for name, loss, pen in (
-            ("train", status.train_loss, pens.primary),
-            ("held-out", status.heldout_loss, pens.accent),
+        for name, loss, style in (
+            ("train", status.train_loss, styles.primary),
+            ("held-out", status.heldout_loss, styles.accent),
         ):
             yield [
-                Segment(f"━ {name:9}", pen),
-                Segment("–" if loss is None else f"{loss:.3f}", pens.strong),
-                Segment(" nats", pens.muted),
+                Segment(f"━ {name:9}", style),
+                Segment("–" if loss is None else f"{loss:.3f}", styles.strong),
+                Segment(" nats", styles.muted),
             ]
         kept = status.train_loss if status.heldout_loss is None else status.heldout_loss
-        yield [] if kept is None else [Segment(f"{bits(kept):11.2f} bits/char", pens.muted)]
-        pen = pens.warning if "Overfit" in status.verdict else pens.good
-        yield [Segment(fit(status.verdict, width), pen)]
+        yield [] if kept is None else [Segment(f"{bits(kept):11.2f} bits/char", styles.muted)]
+        style = styles.warning if status.verdict.trend == "overfitting" else styles.good
+        yield [Segment(fit(str(status.verdict), width), style)]
         speed = f"{amount(status.chars_per_second)} chars/s"
         left = f"{clock(status.seconds_left)} left" if status.seconds_left else ""
-        yield spread([Segment(speed, pens.muted)], [Segment(left, pens.muted)], width, pens.text)
+        yield spread([Segment(speed, styles.muted)], [Segment(left, styles.muted)], width, styles.text)
         done = round(status.fraction * (width - 5))
         yield [
-            Segment("━" * done, pens.good),
-            Segment("─" * (width - 5 - done), pens.faint),
-            Segment(f"{status.fraction:5.0%}", pens.text),
+            Segment("━" * done, styles.good),
+            Segment("─" * (width - 5 - done), styles.faint),
+            Segment(f"{status.fraction:5.0%}", styles.text),
         ]
         threads = f" · {plural(status.threads, 'thread')}" if status.threads else ""
-        details = [f"━ {self.overlay}"] * bool(self.overlay) + [f"step {status.steps:,}{threads}"]
-        for line in [*details, *self.plan.split(" · ")]:
-            yield [Segment(fit(line, width), pens.muted)]
+        overlay = [f"━ {self.state.overlay.name}"] if self.state.overlay else []
+        plan = str(self.state.model.plan).split(" · ") if self.state.model else []
+        for line in [*overlay, f"step {status.steps:,}{threads}", *plan]:
+            yield [Segment(fit(line, width), styles.muted)]
 
 
-class TrainingPane(Pane):
-    BINDINGS = [Binding("enter", "app.history", "History", show=False, tooltip="Open the run's history")]
+class TrainingPane(MainPane):
+    BINDINGS = [Binding("enter", "app.history", "History", tooltip="Open the run's history")]
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.chart, self.figures = Chart(), Figures()
+    def __init__(self, state: AppState, send: Send) -> None:
+        super().__init__(state, send)
+        self.chart, self.figures = Chart(state), Figures(state)
 
     def compose(self) -> ComposeResult:
         self.caption("Training")
         yield self.chart
         yield self.figures
 
-    def show(self, events: list[Event]) -> None:
-        news = [event for event in events if isinstance(event, Opened | Trained | Overlaid)]
-        for event in news:
-            if isinstance(event, Opened):
-                self.figures.plan = str(event.plan)
-            elif isinstance(event, Trained):
-                self.chart.status = self.figures.status = event
-            else:
-                self.chart.overlay, self.figures.overlay = event, event.name
-        if news and (status := self.chart.status):
+    def show(self, news: list[Event]) -> None:
+        if any_of(news, ModelOpened, TrainingUpdated, Overlaid) and (status := self.state.training):
             self.figures.display = True
             self.chart.repaint()
             self.figures.repaint()
@@ -87,3 +81,24 @@ class TrainingPane(Pane):
     async def on_click(self, event: input_events.Click) -> None:
         if event.widget is self.chart:
             await self.run_action(f"app.history({self.chart.seconds_at(event.screen_x)})")
+
+    def action_train(self) -> None:
+        self.send(do.ToggleTraining(self.state.options))
+
+    def action_settings(self) -> None:
+        state, model = self.state, self.state.model
+
+        def retrain(options: Options | None) -> None:
+            if options is None:
+                return
+            state.options = options
+            if model and model.corpus:
+                self.send(do.Open(model.corpus, options, kind="corpus", whole_table=True, may_download=False))
+            elif model:
+                self.notify(
+                    "An export does not say where its corpus is. Press o to open one with these settings."
+                )
+
+        reading = model.reading if model else state.options
+        options = replace(state.options, mode=reading.mode, encoding=reading.encoding, column=reading.column)
+        self.app.push_screen(SettingsDialog(options, model), retrain)

@@ -1,6 +1,6 @@
 """The Units pane, which takes the Corpus pane's place when looking inside: search, watch and clamp."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import get_args
 
 from rich.segment import Segment
@@ -10,35 +10,32 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from charrnn.engine.common.results import Ranking
-from charrnn.engine.common.settings import Clamp, Feature, Unit
+from charrnn.engine.common.settings import Feature, Unit
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import Event, Flowed, Noticed, Opened, Ranked
+from charrnn.engine.protocol.events import Event, Noticed
 from charrnn.tui.dialogs.prompts import Ask, Choices
+from charrnn.tui.panes.main_pane import MainPane
+from charrnn.tui.state import AppState, Send
 from charrnn.tui.widgets.painted import Line, Painted
-from charrnn.tui.widgets.pane import Pane
 from charrnn.tui.widgets.wrapping import Wrapped
-
-_SEARCHING = "Searching…"
-_CLAMP_SIZE = {"hidden": 1.0, "cell": 3.0}  # as far as each state goes, or as far as tanh can tell
 
 
 class Advice(Painted):
     text = "Few units mean much. Choose what to look for."
 
     def paint(self, width: int, height: int) -> Iterator[Line]:
-        pens = self.palette
-        ramp = (Segment("  " if width > 24 else " ", style) for style in pens.unit)
-        yield [Segment("−1 ", pens.muted), *ramp, Segment(" +1", pens.muted)]
-        yield from ([Segment(line, pens.text)] for line in Wrapped(width, self.text).lines())
+        styles = self.palette
+        ramp = (Segment("  " if width > 24 else " ", style) for style in styles.unit)
+        yield [Segment("−1 ", styles.muted), *ramp, Segment(" +1", styles.muted)]
+        yield from ([Segment(line, styles.text)] for line in Wrapped(width, self.text).lines())
 
 
-class UnitsPane(Pane):
-    def __init__(self, send: Callable[[do.Command], None]) -> None:
-        super().__init__()
-        self._send = send
+class UnitsPane(MainPane):
+    def __init__(self, state: AppState, send: Send) -> None:
+        super().__init__(state, send)
         self.choices, self.advice = Choices(markup=False, compact=True), Advice()
-        self._opened: Opened | None = None
-        self._flow: Flowed | None = None
+        self._listed: Ranking | None = None
+        self._searching = False
 
     def compose(self) -> ComposeResult:
         self.caption("Units", "n next · z clamp")
@@ -48,41 +45,23 @@ class UnitsPane(Pane):
     def on_mount(self) -> None:
         self._fill(None)
 
-    def show(self, events: list[Event]) -> None:
-        for event in events:
-            if isinstance(event, Flowed):
-                self._flow = event
-            elif isinstance(event, Ranked):
-                self._fill(event.ranking)
-                if self.display:
-                    self._send(do.WatchUnit(event.ranking.matches[0].unit))
-            elif isinstance(event, Noticed) and event.severity == "error" and self.advice.text == _SEARCHING:
-                self._advise(Advice.text)
-            elif isinstance(event, Opened):
-                if self._opened and self._opened.name != event.name:
-                    self._fill(None)
-                self._opened = event
+    def show(self, news: list[Event]) -> None:
+        ranking = self.state.ranking
+        failed = any(isinstance(event, Noticed) and event.severity == "error" for event in news)
+        if ranking is not self._listed or (self._searching and failed):
+            self._fill(ranking)
+            if ranking and self.display:
+                self.send(do.WatchUnit(ranking.matches[0].unit))
 
-    def flip(self, by: int) -> None:
-        if self._opened and self._flow:
-            units = self._opened.shape.units()
-            at = units.index(self._flow.unit) + by if self._flow.unit in units else min(0, by)
-            self._send(do.WatchUnit(units[at % len(units)]))
+    def action_unit(self, by: int) -> None:
+        self.send(do.NextUnit(by))
 
-    def cycle_clamp(self) -> None:
-        """High, then low, then free."""
-        if self._flow is None or (unit := self._flow.unit) is None:
-            self._send(do.SetClamps(()))
-            self.notify("To clamp a unit, first choose it: i searches, and n flips through them.")
-            return
-        others = tuple(clamp for clamp in self._flow.clamps if clamp.unit != unit)
-        now = next((clamp.value for clamp in self._flow.clamps if clamp.unit == unit), None)
-        value = _CLAMP_SIZE[unit.state] if now is None else -now
-        self._send(do.SetClamps(others if now is not None and now < 0 else (*others, Clamp(unit, value))))
+    def action_clamp(self) -> None:
+        self.send(do.CycleClamp())
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         if ":" in (event.option_id or "") and self.choices.has_focus:
-            self._send(do.WatchUnit(Unit.parse(event.option_id or "")))
+            self.send(do.WatchUnit(Unit.parse(event.option_id or "")))
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         event.stop()
@@ -96,14 +75,16 @@ class UnitsPane(Pane):
                 self._search(do.SearchUnits(feature))
 
     def _search(self, command: do.SearchUnits) -> None:
-        self._send(command)
-        self._advise(_SEARCHING)
+        self.send(command)
+        self._searching = True
+        self._advise("Searching…")
 
     def _advise(self, text: str) -> None:
         self.advice.text = text
         self.advice.repaint()
 
     def _fill(self, ranking: Ranking | None) -> None:
+        self._listed, self._searching = ranking, False
         options = [Option(Content.styled("Find units that track", "bold"), disabled=True)]
         options += [Option(f"  {feature.replace('-', ' ')}", feature) for feature in get_args(Feature)]
         options += [Option("  a pattern…", "regex")]

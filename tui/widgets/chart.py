@@ -13,9 +13,8 @@ from rich.segment import Segment
 from rich.style import Style
 
 from charrnn.engine.common.display import clock
-from charrnn.engine.common.record import Point
-from charrnn.engine.protocol.events import Overlaid, Trained
-from charrnn.tui.widgets.painted import Line, Painted
+from charrnn.engine.common.history import Point
+from charrnn.tui.widgets.painted import Line, StateView
 
 _DOTS = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))  # by column, then row, within a cell
 _BRAILLE = 0x2800
@@ -23,35 +22,33 @@ _MARGIN = 4
 _Grid = list[list[tuple[Style, str]]]
 
 
-class Chart(Painted, can_focus=True):
-    def __init__(self) -> None:
-        super().__init__()
-        self.status: Trained | None = None
-        self.overlay: Overlaid | None = None
-        self.marker: float | None = None  # seconds
+class Chart(StateView, can_focus=True):
+    marker: float | None = None  # seconds
 
     @property
     def span(self) -> float:
         """The seconds that the chart is wide."""
-        status = self.status
+        status = self.state.training
         planned = status.seconds + (status.seconds_left or 0) if status else 0
-        overlaid = self.overlay.curve[-1].seconds if self.overlay and self.overlay.curve else 0
+        overlaid = (
+            self.state.overlay.curve[-1].seconds if self.state.overlay and self.state.overlay.curve else 0
+        )
         return max(planned, overlaid, 0.01)
 
     def seconds_at(self, screen_x: int) -> float:
         return (screen_x - self.region.x - _MARGIN - 1) / max(1, self.size.width - _MARGIN - 2) * self.span
 
     def paint(self, width: int, height: int) -> Iterator[Line]:
-        status, pens = self.status, self.palette
+        status, styles = self.state.training, self.palette
         width, height = width - _MARGIN - 1, height - 1
         if status is None:
-            yield from self.foretell("The loss is its surprise at the text. Watch it fall here.")
+            yield from self.placeholder("The loss is its surprise at the text. Watch it fall here.")
         if status is None or width < 4 or height < 2:
             return
         curves = [
-            (self.overlay.curve if self.overlay else (), pens.muted),
-            (status.train_curve, pens.primary),
-            (status.heldout_curve, pens.accent),
+            (self.state.overlay.curve if self.state.overlay else (), styles.muted),
+            (status.train_curve, styles.primary),
+            (status.heldout_curve, styles.accent),
         ]
         levels = {"guessing": status.guessing_loss, "counting": status.counting_loss}
         losses = [*(point.loss for curve, _ in curves for point in curve), *filter(None, levels.values())]
@@ -63,13 +60,13 @@ class Chart(Painted, can_focus=True):
             depth = math.log(top / min(top, max(bottom, loss))) / math.log(top / bottom)
             return round(depth * (4 * height - 1))
 
-        grid: _Grid = [[(pens.text, " ")] * width for _ in range(height)]
+        grid: _Grid = [[(styles.text, " ")] * width for _ in range(height)]
         for level in levels.values():
             if level is not None:
-                grid[dot_row(level) // 4] = [(pens.faint, "┄")] * width
+                grid[dot_row(level) // 4] = [(styles.faint, "┄")] * width
         if self.marker is not None:
             for row in grid:
-                row[min(width - 1, int(self.marker / self.span * width))] = (pens.strong, "│")
+                row[min(width - 1, int(self.marker / self.span * width))] = (styles.strong, "│")
         for curve, style in curves:
             rows = [
                 None if loss is None else dot_row(loss) for loss in _resample(curve, self.span, 2 * width)
@@ -82,7 +79,7 @@ class Chart(Painted, can_focus=True):
         yield from self._with_axes(grid, top, bottom)
 
     def _with_axes(self, grid: _Grid, top: float, bottom: float) -> Iterator[Line]:
-        pens, height, width = self.palette, len(grid), len(grid[0])
+        styles, height, width = self.palette, len(grid), len(grid[0])
         for y, row in enumerate(grid):
             ticked = y in (0, height - 1) or (height > 6 and y % 3 == 0 and y < height - 2)
             loss = {0: top, height - 1: bottom}.get(y, top * (bottom / top) ** ((y + 0.5) / height))
@@ -91,12 +88,12 @@ class Chart(Painted, can_focus=True):
                 for style, run in groupby(row, key=itemgetter(0))
             )
             yield [
-                Segment(f"{loss:4.2f}"[:4] if ticked else "    ", pens.muted),
-                Segment("┤" if ticked else "│", pens.faint),
+                Segment(f"{loss:4.2f}"[:4] if ticked else "    ", styles.muted),
+                Segment("┤" if ticked else "│", styles.faint),
                 *runs,
             ]
         end = f" {clock(self.span)}"
-        yield [Segment("    └" + "─" * (width - len(end)), pens.faint), Segment(end, pens.muted)]
+        yield [Segment("    └" + "─" * (width - len(end)), styles.faint), Segment(end, styles.muted)]
 
     def _label(self, grid: _Grid, y: int, text: str) -> None:
         """At the right of its line or, where a curve is in the way, of the row above."""

@@ -33,11 +33,11 @@ class KeyBar(Painted):
                 self.app.simulate_key(binding.key.partition(",")[0])
 
     def _lay_out(self, bindings: list[Binding], start: int, end: int) -> Line:
-        pens, line = self.palette, []
+        styles, line = self.palette, []
         for binding in bindings:
             if (stop := start + self._width(binding)) <= end:
-                key = Segment(self.app.get_key_display(binding), pens.heading)
-                line += [Segment(_GAP, pens.text), key, Segment(f" {binding.description}", pens.text)]
+                key = Segment(self.app.get_key_display(binding), styles.heading)
+                line += [Segment(_GAP, styles.text), key, Segment(f" {binding.description}", styles.text)]
                 self._drawn.append((range(start + len(_GAP), stop), binding))
                 start = stop
         return line

@@ -6,24 +6,18 @@ from rich.segment import Segment
 from textual import events
 from textual.message import Message
 
-from charrnn.engine.common.settings import DEFAULT_TEMPERATURE
-from charrnn.tui.widgets.painted import Line, Painted, spread
+from charrnn.tui.state import HOTTEST, TEMPERATURE_STEP
+from charrnn.tui.widgets.painted import Line, StateView, spread
 
-STEP, HOTTEST = 0.05, 3.0
 _TRACK_AT = len("temperature 0.80  safe ")
 
 
-class Knob(Painted):
+class Knob(StateView):
     class Turned(Message):
         """The temperature has changed."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.temperature = DEFAULT_TEMPERATURE
-        self.facts: tuple[str, ...] = ()  # most needed first
-
     def turn(self, steps: float) -> None:
-        self.temperature = round(max(0, min(HOTTEST, round(self.temperature / STEP + steps) * STEP)), 2)
+        self.state.turn_knob(steps)
         self.repaint()
         self.post_message(self.Turned())
 
@@ -38,7 +32,10 @@ class Knob(Painted):
 
     def on_mouse_move(self, event: events.MouseEvent) -> None:
         if self.app.mouse_captured is self:
-            self.turn(((event.x - _TRACK_AT) / (self._track - 1) * HOTTEST - self.temperature) / STEP)
+            self.turn(
+                ((event.x - _TRACK_AT) / (self._track - 1) * HOTTEST - self.state.temperature)
+                / TEMPERATURE_STEP
+            )
 
     def on_mouse_up(self) -> None:
         self.release_mouse()
@@ -50,15 +47,16 @@ class Knob(Painted):
         self.turn(-1)
 
     def paint(self, width: int, height: int) -> Iterator[Line]:
-        pens, at = self.palette, round(self.temperature / HOTTEST * (self._track - 1))
+        styles, at = self.palette, round(self.state.temperature / HOTTEST * (self._track - 1))
         knob = [
-            Segment(f"temperature {self.temperature:.2f}", pens.strong),
-            Segment("  safe ", pens.muted),
-            Segment("━" * at + "●", pens.accent),
-            Segment("─" * (self._track - 1 - at), pens.faint),
-            Segment(" wild", pens.muted),
+            Segment(f"temperature {self.state.temperature:.2f}", styles.strong),
+            Segment("  safe ", styles.muted),
+            Segment("━" * at + "●", styles.accent),
+            Segment("─" * (self._track - 1 - at), styles.faint),
+            Segment(" wild", styles.muted),
         ]
-        facts = list(self.facts)
+        stream = self.state.stream
+        facts = [f"seed {stream.seed}", f"{stream.speed} chars/s"] if stream else []
         while len(" · ".join(facts)) > max(0, width - Segment.get_line_length(knob) - 2):
             facts.pop()
-        yield spread(knob, [Segment(" · ".join(facts), pens.muted)], width, pens.text)
+        yield spread(knob, [Segment(" · ".join(facts), styles.muted)], width, styles.text)

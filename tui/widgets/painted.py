@@ -17,6 +17,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from charrnn.engine.common.display import HEAT, UNIT, glyph, ink, one_line, visible
+from charrnn.tui.state import AppState
 from charrnn.tui.widgets.wrapping import Wrapped
 
 Line = list[Segment]
@@ -29,17 +30,17 @@ class Palette:
         front, primary, accent, good, warning, bad = (Color.parse(colour) for colour in colours)
         back = Color.from_rich_color(base.bgcolor)
 
-        def pen(colour: Color, bold: bool = False) -> Style:
+        def style(colour: Color, bold: bool = False) -> Style:
             return base + Style(color=colour.rich_color, bold=bold)
 
-        self.text, self.strong = pen(front), pen(front, bold=True)
-        self.muted, self.faint = pen(back.blend(front, 0.62)), pen(back.blend(front, 0.28))
-        self.primary, self.accent, self.good = pen(primary), pen(accent), pen(good)
-        self.warning, self.heading = pen(warning), pen(accent, bold=True)
+        self.text, self.strong = style(front), style(front, bold=True)
+        self.muted, self.faint = style(back.blend(front, 0.62)), style(back.blend(front, 0.28))
+        self.primary, self.accent, self.good = style(primary), style(accent), style(good)
+        self.warning, self.heading = style(warning), style(accent, bold=True)
         self.cursor = self.strong + Style(reverse=True)
         self.heat = [Style(color=ink(colour), bgcolor=colour) for colour in HEAT]
         self.came = [style + Style(bold=True, underline=True) for style in self.heat]
-        self.bars = [pen(Color.parse(colour)) for colour in HEAT[6:13]]
+        self.bars = [style(Color.parse(colour)) for colour in HEAT[6:13]]
         self.unit = [  # bold and italic tell the two ends apart without colour
             Style(color=ink(colour), bgcolor=colour, bold=n > len(UNIT) - 3, italic=n < 2)
             for n, colour in enumerate(UNIT)
@@ -80,7 +81,7 @@ class Painted(Widget):
             self._palette = _palette(self.rich_style, tuple(self.app.theme_variables[name] for name in names))
         return self._palette
 
-    def foretell(self, text: str) -> list[Line]:
+    def placeholder(self, text: str) -> list[Line]:
         """What to draw until there is something to show."""
         lines = Wrapped(self.size.width - 2, text).lines()
         above: list[Line] = [[]] * ((self.size.height - len(lines)) // 2)
@@ -154,3 +155,11 @@ def spread(left: Line, right: Line, width: int, style: Style) -> Line:
     """One part at each end of a line. The left gives way."""
     room = max(0, width - Segment.get_line_length(right))
     return [*Segment.adjust_line_length(left, room, style), *right]
+
+
+class StateView(Painted):
+    """A painted widget that draws from the app's state."""
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self.state = state

@@ -1,4 +1,4 @@
-"""A bordered region of the main screen."""
+"""A bordered region of a screen."""
 
 from textual.containers import Container
 from textual.content import Content

@@ -1,6 +1,6 @@
 """The generator's text: wrapped, coloured by surprise or by a unit, with marks and a cursor."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 
@@ -11,55 +11,43 @@ from textual.binding import Binding
 
 from charrnn.engine.common.display import unit_level
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import Mark, Written
-from charrnn.tui.widgets.painted import SURPRISE_LEVELS, Line, Painted
+from charrnn.engine.protocol.events import Mark
+from charrnn.tui.state import AppState, Send
+from charrnn.tui.widgets.painted import SURPRISE_LEVELS, Line, StateView
 from charrnn.tui.widgets.wrapping import Wrapped, shown
 
 _UNDERLINED, _ITALIC = Style(underline=True), Style(italic=True)
 _TAGS = {"listed": "  in the list", "starred": " ★"}
 
 
-class TextView(Painted, can_focus=True):
+class TextView(StateView, can_focus=True):
     BINDINGS = [
         Binding("up", "lines(-1)", "Line up", show=False, tooltip="Move the cursor up a line"),
         Binding("down", "lines(1)", "Line down", show=False, tooltip="Move the cursor down a line"),
-        Binding("enter", "app.rewind", "Rewind", show=False, tooltip="Write on from the cursor"),
+        Binding(
+            "enter",
+            "app.pane('generator', 'rewind')",
+            "Rewind",
+            show=False,
+            tooltip="Write on from the cursor",
+        ),
     ]
 
-    def __init__(self, send: Callable[[do.Command], None]) -> None:
-        super().__init__()
+    def __init__(self, state: AppState, send: Send) -> None:
+        super().__init__(state)
         self._send = send
         self.wrapped = Wrapped()
-        self.surprises: list[float] = []
-        self.activations: list[float] = []
-        self.marks: tuple[Mark, ...] = ()
-        self.cursor: int | None = None
-        self.by_surprise = False
-        self._top, self._begun = 0, False
+        self._top = 0
         self._drawn: dict[range, Line] = {}  # lines by their span, until something about them changes
+        self._drawn_marks: tuple[Mark, ...] = ()
+        self._drawn_with: tuple[int | None, bool] = (None, False)
 
-    def write(self, written: Written) -> None:
-        self._begun = True
-        self.wrapped.replace_from(written.start, written.text)
-        self.surprises[written.start :] = written.surprises
-        self.activations[written.start :] = written.activations
-        self._redraw_from(written.start)
-
-    def mark(self, marks: tuple[Mark, ...]) -> None:
-        first = min((mark.start for mark in set(marks) ^ set(self.marks)), default=len(self.wrapped.text))
-        self.marks = marks
-        self._redraw_from(first)
-
-    def put_cursor(self, cursor: int | None) -> None:
-        if cursor != self.cursor:
-            self.cursor, self._drawn = cursor, {}
-
-    def colour_by_surprise(self, on: bool) -> None:
-        self.by_surprise = on
-        self._invalidate()
+    def text_changed(self, start: int) -> None:
+        self.wrapped.replace_from(start, self.state.text[start:])
+        self._redraw_from(start)
 
     def action_lines(self, count: int) -> None:
-        at = len(self.wrapped.text) if self.cursor is None else self.cursor
+        at = len(self.wrapped.text) if self.state.cursor is None else self.state.cursor
         line, column = self.wrapped.line_of(at) + count, self.wrapped.column_of(at)
         self._send(do.MoveCursor(to=self.wrapped.position_at(line, column)))
 
@@ -70,11 +58,20 @@ class TextView(Painted, can_focus=True):
         self.action_lines(-1)
 
     def on_mouse_scroll_down(self) -> None:
-        if self.cursor is not None:
+        if self.state.cursor is not None:
             self.action_lines(1)
 
     def _redraw_from(self, position: int) -> None:
         self._drawn = {span: line for span, line in self._drawn.items() if span.stop < position}
+
+    def _forget_stale_lines(self) -> None:
+        state = self.state
+        if (state.cursor, state.by_surprise) != self._drawn_with:
+            self._drawn, self._drawn_with = {}, (state.cursor, state.by_surprise)
+        if state.marked.marks is not self._drawn_marks:
+            changed = set(state.marked.marks) ^ set(self._drawn_marks)
+            self._redraw_from(min((mark.start for mark in changed), default=len(state.text)))
+            self._drawn_marks = state.marked.marks
 
     def _invalidate(self) -> None:
         self._drawn = {}
@@ -84,10 +81,11 @@ class TextView(Painted, can_focus=True):
         if self.wrapped.width != max(4, width - 1):  # one column is kept for the cursor
             self.wrapped = Wrapped(width - 1, self.wrapped.text)
         wrapped = self.wrapped
-        if not self._begun:
-            yield from self.foretell("What it writes streams here: noise at first, then words.")
+        if self.state.stream is None:
+            yield from self.placeholder("What it writes streams here: noise at first, then words.")
             return
-        line = wrapped.line_of(len(wrapped.text) if self.cursor is None else self.cursor)
+        self._forget_stale_lines()
+        line = wrapped.line_of(len(wrapped.text) if self.state.cursor is None else self.state.cursor)
         self._top = max(0, min(max(self._top, line - height + 1), line, len(wrapped.starts) - height))
         spans = [
             wrapped.span(each) for each in range(self._top, min(len(wrapped.starts), self._top + height))
@@ -96,37 +94,39 @@ class TextView(Painted, can_focus=True):
         yield from self._drawn.values()
 
     def _line(self, span: range) -> Line:
-        pens, text = self.palette, self.wrapped.text
-        if self.activations:
-            styles = [pens.unit[unit_level(value)] for value in self.activations[span.start : span.stop]]
-        elif self.by_surprise:
-            styles = [
-                pens.surprise[min(SURPRISE_LEVELS - 1, int(each))]
-                for each in self.surprises[span.start : span.stop]
+        styles, text = self.palette, self.wrapped.text
+        if self.state.activations:
+            looks = [
+                styles.unit[unit_level(value)] for value in self.state.activations[span.start : span.stop]
+            ]
+        elif self.state.by_surprise:
+            looks = [
+                styles.surprise[min(SURPRISE_LEVELS - 1, int(each))]
+                for each in self.state.surprises[span.start : span.stop]
             ]
         else:
-            styles = [pens.text] * len(span)
+            looks = [styles.text] * len(span)
         tags = []
-        looks = {
-            "copied": pens.warning + _UNDERLINED,
-            "loop": pens.accent + _ITALIC,
-            "listed": pens.muted,
-            "starred": pens.heading,
+        mark_looks = {
+            "copied": styles.warning + _UNDERLINED,
+            "loop": styles.accent + _ITALIC,
+            "listed": styles.muted,
+            "starred": styles.heading,
         }
-        for mark in self.marks:
+        for mark in self.state.marked.marks:
             if mark.start < span.stop and mark.end > span.start:
                 for at in range(max(0, mark.start - span.start), min(len(span), mark.end - span.start)):
-                    styles[at] = looks[mark.kind] if styles[at] is pens.text else styles[at] + _UNDERLINED
+                    looks[at] = mark_looks[mark.kind] if looks[at] is styles.text else looks[at] + _UNDERLINED
                 if mark.kind in _TAGS and mark.end <= span.stop:
                     tags.append(
-                        Segment(_TAGS[mark.kind], pens.faint if mark.kind == "listed" else pens.heading)
+                        Segment(_TAGS[mark.kind], styles.faint if mark.kind == "listed" else styles.heading)
                     )
         glyphs = [shown(char)[0] for char in text[span.start : span.stop]]
-        if self.cursor is not None and self.cursor in span:
-            glyphs[self.cursor - span.start] = glyphs[self.cursor - span.start] or "↵"
-            styles[self.cursor - span.start] = pens.cursor
-        runs = groupby(zip(styles, glyphs, strict=False), key=itemgetter(0))
+        if self.state.cursor is not None and self.state.cursor in span:
+            glyphs[self.state.cursor - span.start] = glyphs[self.state.cursor - span.start] or "↵"
+            looks[self.state.cursor - span.start] = styles.cursor
+        runs = groupby(zip(looks, glyphs, strict=False), key=itemgetter(0))
         line = [Segment("".join(glyph for _, glyph in run), style) for style, run in runs]
-        if span.start == self.wrapped.starts[-1] and self.cursor in (None, len(text)):
-            line.append(Segment("▌", pens.accent))
+        if span.start == self.wrapped.starts[-1] and self.state.cursor in (None, len(text)):
+            line.append(Segment("▌", styles.accent))
         return line + tags

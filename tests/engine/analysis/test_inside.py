@@ -8,15 +8,16 @@ import pytest
 
 from charrnn.corpora import builtin
 from charrnn.engine import CharRNNError, train
-from charrnn.engine.analysis import copies as novelty
+from charrnn.engine.analysis import copies
 from charrnn.engine.analysis.baseline import counting_loss
 from charrnn.engine.analysis.units import feature_values
+from charrnn.engine.common.history import Point
 from charrnn.engine.common.options import Options
-from charrnn.engine.common.record import Point
+from charrnn.engine.common.results import Copy
 from charrnn.engine.common.slices import finish
 from charrnn.engine.network.lesson import Lesson
-from charrnn.engine.text.batches import Split
 from charrnn.engine.text.corpus import load_corpus
+from charrnn.engine.text.split import TextSplit
 from tests.conftest import SMALL, story
 
 UNSEEN = builtin.brackets()[-20_000:]
@@ -77,7 +78,7 @@ def test_a_search_that_cannot_work_says_why(cli, model, prose):
 
 
 def test_a_planted_copy_is_found_with_its_file_and_line(cli, monkeypatch):
-    monkeypatch.setattr(novelty, "_BLOCK", 1024)
+    monkeypatch.setattr(copies, "_BLOCK", 1024)
     lines = builtin.sums().splitlines(keepends=True)
     Path("texts").mkdir()
     Path("texts/a.txt").write_text("".join(lines[:500]))
@@ -85,7 +86,7 @@ def test_a_planted_copy_is_found_with_its_file_and_line(cli, monkeypatch):
     learned = train("texts", steps=1, mode="text", **SMALL)
     for first in range(700, 716):  # at every offset from the index's stride
         planted = "".join(lines[first:])[:32]
-        assert learned.copies(f"é{planted}é") == [novelty.Copy(1, 33, "b.txt", first - 499)]
+        assert learned.copies(f"é{planted}é") == [Copy(1, 33, "b.txt", first - 499)]
     assert not learned.copies("".join(lines[700:])[:31]) and not learned.copies("".join(lines[1480:1500]))
     Path("mine.txt").write_text("".join(lines[:40]))
     assert cli("copies", learned.path, "mine.txt").out.endswith("100.0% copied\n")
@@ -98,7 +99,7 @@ def test_info_works_out_the_counting_baseline(cli, model):
 
 def test_counting_beats_guessing_only_where_there_is_a_pattern(shared):
     def loss(path):
-        return finish(counting_loss(Split(load_corpus(path, Options(mode="text")), 8000, 0), 8000))
+        return finish(counting_loss(TextSplit(load_corpus(path, Options(mode="text")), 8000), 8000))
 
     assert loss(shared / "untidy/one-line-pi.txt") == pytest.approx(math.log(10), abs=0.01)
     assert 1.3 < loss(shared / "corpora/alice.txt") < 1.8
@@ -117,7 +118,7 @@ def test_the_verdict_reads_the_curve(model, losses, verdict):
     heldout, trained = (
         [Point(n, 10 * n, loss) for n, loss in enumerate(each)] for each in (losses, range(6, 0, -1))
     )
-    assert replace(model.record, heldout_curve=heldout, train_curve=trained).verdict == verdict
+    assert str(replace(model.record, heldout_curve=heldout, train_curve=trained).verdict) == verdict
 
 
 def test_moments_are_kept_closer_together_early_on(model):
@@ -143,10 +144,10 @@ def test_hello_has_four_examples_and_an_update_raises_the_targets():
 
 def test_without_memory_the_two_ls_share_one_answer():
     lesson = Lesson(memory=False)
-    while (taught := lesson.snapshot()).loss > 0.34665 and taught.updates < 40_000:
+    while (view := lesson.snapshot()).loss > 0.34665 and view.updates < 40_000:
         lesson.update(500)
-    assert taught.examples[2].scores == taught.examples[3].scores
-    assert f"{taught.loss:.4f}" == f"{taught.floor:.4f}" == "0.3466"
+    assert view.examples[2].scores == view.examples[3].scores
+    assert f"{view.loss:.4f}" == f"{view.floor:.4f}" == "0.3466"
 
 
 def test_the_lesson_refuses_a_word_it_cannot_show():

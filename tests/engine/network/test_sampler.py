@@ -7,11 +7,16 @@ import pytest
 
 from charrnn.engine import CharRNNError, train
 from charrnn.engine.common.settings import Sampling
-from charrnn.engine.network.gumbel import draw_each, probabilities, surprise
-from charrnn.engine.network.model import Network, starting_weights
+from charrnn.engine.network import cells
+from charrnn.engine.network.fused_lstm import FusedLSTM
+from charrnn.engine.network.gumbel import draw_each, write_quickly
+from charrnn.engine.network.model import Network
+from charrnn.engine.network.sampler import probabilities, surprise, write
 from charrnn.engine.network.scorer import Scorer
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.session.marks import loop_start
+from charrnn.engine.storage import model_file
+from charrnn.engine.training.initial_weights import random_weights
 from tests.conftest import SMALL, made_up_names, story
 
 
@@ -55,23 +60,23 @@ def test_drawn_characters_follow_predict(model):
 @pytest.mark.parametrize("ngrams", [0, 8])
 def test_the_samplers_step_equals_the_networks(model, cell, ngrams):
     shape = replace(model.record.shape, cell=cell, layers=3, ngrams=ngrams, rows=97 * bool(ngrams))
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     weights = {
-        name: value + 0.1 * chance.standard_normal(value.shape, np.float32)
-        for name, value in starting_weights(shape, 0).items()
+        name: value + 0.1 * rng.standard_normal(value.shape, np.float32)
+        for name, value in random_weights(shape, 0).items()
     }
     stepper, ids = (
         Stepper(replace(model.record, shape=shape), weights, model.alphabet),
         model.alphabet.encode(story(1)),
     )
-    memory, lanes, losses = stepper.start(), stepper.start(2), []
+    state, batch, losses = stepper.start(), stepper.start(2), []
     for symbol in ids.tolist():
-        losses.append(surprise(stepper.scores(memory), symbol))
-        memory, lanes = stepper.read(memory, symbol), stepper.read(lanes, np.array([0, symbol]))
+        losses.append(surprise(stepper.scores(state), symbol))
+        state, batch = stepper.read(state, symbol), stepper.read_each(batch, np.array([0, symbol]))
     assert next(Scorer(Network(shape, weights), model.alphabet).in_order([ids])) == pytest.approx(
         losses, abs=1e-4
     )
-    assert stepper.scores(lanes)[1] == pytest.approx(stepper.scores(memory), abs=1e-4)
+    assert stepper.scores(batch)[1] == pytest.approx(stepper.scores(state), abs=1e-4)
 
 
 @pytest.mark.parametrize("cell", ["lstm", "gru", "rnn"])
@@ -156,3 +161,23 @@ def test_a_short_harvest_says_how_many_were_found(cli, list_model):
 def test_a_prefix_that_cannot_be_written_is_refused(list_model):
     with pytest.raises(CharRNNError, match="'7'"):
         list_model.items(5, "K7")
+
+
+@pytest.mark.parametrize(
+    "sampling", [Sampling(), Sampling(0), Sampling(2, top_k=5), Sampling(1.3, top_p=0.9)]
+)
+def test_the_quick_loop_writes_what_the_plain_one_does(model, sampling):
+    stepper = Stepper(model.record, model_file.read(model.path).best, model.alphabet)
+    plain, quick = ("".join(loop(stepper, "The ", 1500, sampling, 3)) for loop in (write, write_quickly))
+    assert plain == quick
+
+
+def test_the_fused_lstm_equals_the_textbook_one():
+    rng = np.random.default_rng(0)
+    *weights, x, h, c = (
+        rng.standard_normal(size, np.float32) for size in [(5, 12), (3, 12), 12, 12, (2, 5), (2, 3), (2, 3)]
+    )
+    plain, fused = cells.lstm(cells.Layer(*weights), x, h, c), FusedLSTM(cells.Layer(*weights))(x, h, c)
+    assert plain.keys() == fused.keys()
+    for name, values in plain.items():
+        assert fused[name] == pytest.approx(values, abs=1e-6)

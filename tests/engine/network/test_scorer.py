@@ -19,7 +19,7 @@ def test_score_is_predict_one_character_at_a_time(model):
 def test_reading_in_lanes_equals_reading_straight_through(quoting_model, monkeypatch):
     text = quoting_model.sample(length=3000, seed=0)
     straight = [loss for _, loss in quoting_model.surprises(text)]
-    monkeypatch.setattr(scorer, "_LANE", 64)
+    monkeypatch.setattr(scorer, "_STREAM_LENGTH", 64)
     monkeypatch.setattr(scorer, "_WARM_UP", 2)  # so that nearly every guess is wrong
     assert [loss for _, loss in quoting_model.surprises(text)] == pytest.approx(straight, abs=2e-3)
 

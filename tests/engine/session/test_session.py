@@ -6,13 +6,12 @@ import pytest
 
 from charrnn.engine import load, train
 from charrnn.engine.common.options import Options
-from charrnn.engine.common.settings import Clamp, Unit
+from charrnn.engine.common.settings import Unit
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol import events
 from charrnn.engine.session import stream
 from charrnn.engine.session.session import Session
-from charrnn.engine.storage import model_file
-from charrnn.engine.storage import paths as store
+from charrnn.engine.storage import model_file, paths
 from charrnn.engine.storage.notes import read_notes
 from tests.conftest import SMALL, made_up_names, story
 
@@ -27,7 +26,7 @@ class Driver:
 
     def _take(self, event):
         self.events.append(event)
-        if isinstance(event, events.Written):
+        if isinstance(event, events.TextWritten):
             self.text = self.text[: event.start] + event.text
             self.surprises[event.start :] = event.surprises
 
@@ -47,12 +46,12 @@ class Driver:
 
     def settle(self):
         """Pause the stream, and let training and chores finish."""
-        if self.session.writing.flowing:
+        if self.session.generator.streaming:
             self.do(do.TogglePause())
         self.until(lambda: self.session.wait() is None)
 
     def flow(self, length):
-        self.do(do.SetSpeed(5000))
+        self.do(do.ChangeSpeed(9))
         self.until(lambda: len(self.text) >= length)
 
 
@@ -69,11 +68,11 @@ def test_the_stream_is_what_sample_writes_however_it_is_paused_or_rewound(model)
     assert expected.startswith(app.text)
 
 
-@pytest.mark.parametrize("source", ["generated", "typed", "held-out"])
-def test_every_column_is_predict_and_every_surprise_is_score(model, source):
+@pytest.mark.parametrize("showing", [[], [do.ShowOwnText(story(1))], [do.ToggleHeldout()]])
+def test_every_column_is_predict_and_every_surprise_is_score(model, showing):
     app = Driver(model.path)
     app.flow(60)
-    app.do(do.ShowText(source, story(1)), do.SetTemperature(1.7))
+    app.do(*showing, do.SetTemperature(1.7))
     app.settle()
     app.do(do.MoveCursor(to=30))
     shown = app.last(events.Predicted)
@@ -92,22 +91,29 @@ def test_the_knob_moves_the_bars_while_paused_and_no_loss(model):
     app = Driver(model.path)
     app.do(do.Restart("The "), do.MoveCursor(to=4))
     app.settle()
-    cool, status, surprises = app.last(events.Predicted), app.last(events.Trained), list(app.surprises)
+    cool, status, surprises = (
+        app.last(events.Predicted),
+        app.last(events.TrainingUpdated),
+        list(app.surprises),
+    )
     app.do(do.SetTemperature(3))
     hot = app.last(events.Predicted)
     assert hot.columns[4].guesses[0].probability < cool.columns[4].guesses[0].probability
-    assert (app.last(events.Trained), app.surprises) == (status, surprises)
+    assert (app.last(events.TrainingUpdated), app.surprises) == (status, surprises)
 
 
 def test_watching_never_changes_what_is_learned(prose):
     app = Driver(prose, steps=80, **SMALL)
     app.flow(50)
-    assert app.last(events.Flowed).weights == "live"
+    assert app.last(events.StreamChanged).weights == "live"
     app.do(do.ToggleTraining(), do.SetTemperature(2), do.ToggleTraining())
     app.settle()
     alone = train(prose, steps=80, **SMALL)
     assert load("prose-1").predict("The") == alone.predict("The")
-    assert app.last(events.Flowed).weights == "best" and app.last(events.Trained).counting_loss < 1
+    assert (
+        app.last(events.StreamChanged).weights == "best"
+        and app.last(events.TrainingUpdated).counting_loss < 1
+    )
     assert app.surprises == pytest.approx([loss for _, loss in alone.surprises(app.text)], abs=1e-4)
     app.do(do.ToggleTraining(Options(steps=10)))
     app.settle()
@@ -116,12 +122,12 @@ def test_watching_never_changes_what_is_learned(prose):
 
 def test_picked_and_typed_text_outlives_every_key_and_the_app(model):
     app = Driver(model.path)
-    app.do(do.Restart("Her "), do.Restart("The "), do.MoveCursor(to=4), do.Steer(rank=2))
+    app.do(do.Restart("Her "), do.Restart("The "), do.MoveCursor(to=4), do.Pick(2))
     picked = "The " + list(model.predict("The "))[2]
     assert app.text == picked
     app.do(do.MoveCursor(to=4), do.Steer("sailor sang"), do.Restart())
     app.session.close()
-    kept = Driver(model.path).last(events.Kept)
+    kept = Driver(model.path).last(events.NotesUpdated).notes
     assert kept.prime == "The " and {"Her ", picked, "The sailor sang"} <= set(kept.drafts)
 
 
@@ -158,17 +164,17 @@ def test_a_lists_items_take_the_prime_and_can_be_starred(list_model):
 
 def test_a_watched_unit_shows_its_clamp(model):
     app, unit = Driver(model.path), Unit(0, "cell", 5)
-    app.do(do.WatchUnit(unit), do.SetClamps((Clamp(unit, 2),)), do.Restart("", 1))
+    app.do(do.WatchUnit(unit), do.CycleClamp(), do.Restart("", 1))
     app.flow(40)
-    assert app.last(events.Written).activations[-1] == pytest.approx(math.tanh(2))
-    assert model.sample(seed=1, clamp=["0:cell:5=2"]).startswith(app.text)
+    assert app.last(events.TextWritten).activations[-1] == pytest.approx(math.tanh(3))
+    assert model.sample(seed=1, clamp=["0:cell:5=3"]).startswith(app.text)
 
 
 def test_three_temperatures_share_a_prime_and_seed(model):
     app = Driver(model.path)
-    app.do(do.Restart("The ", 5), do.Compare())
+    app.do(do.Restart("The ", 5), do.CompareTemperatures())
     app.settle()
-    texts = app.last(events.Compared).texts
+    texts = app.last(events.TemperaturesCompared).texts
     assert len(texts) == 3 and all(
         text == model.sample("The ", 600, temperature=t, seed=5) for t, text in texts
     )
@@ -183,18 +189,24 @@ def test_a_failed_or_cancelled_load_leaves_the_run_and_a_good_one_saves_it(prose
     app.waiting += [do.SetTemperature(2), do.CancelLoading()]
     app.do(do.Open(str(names)))
     app.until(lambda: progress.steps == 9)
-    assert app.last(events.Opened).name == "prose-1" and app.last(events.Predicted).temperature == 2
+    assert app.last(events.ModelOpened).name == "prose-1" and app.last(events.Predicted).temperature == 2
     app.do(do.Open(str(names), Options(steps=2, **SMALL)))
     app.session.close()
-    assert model_file.read_record(store.run_path("prose-1")).progress.steps == 9
+    assert model_file.read_record(paths.run_path("prose-1")).progress.steps == 9
 
 
 def test_the_first_launch_trains_and_later_ones_reopen():
     first = Driver()
-    assert (first.last(events.Opened).corpus, first.last(events.Opened).plan.seconds) == ("python-manual", 60)
+    assert (first.last(events.ModelOpened).corpus, first.last(events.ModelOpened).plan.seconds) == (
+        "python-manual",
+        60,
+    )
     first.session.close()
     later = Driver()
-    assert (later.last(events.Opened).name, later.last(events.Trained).state) == ("python-manual-1", "paused")
+    assert (later.last(events.ModelOpened).name, later.last(events.TrainingUpdated).state) == (
+        "python-manual-1",
+        "paused",
+    )
 
 
 def test_a_run_is_renamed_while_it_trains(prose):
@@ -202,7 +214,7 @@ def test_a_run_is_renamed_while_it_trains(prose):
     app.until(lambda: app.session.workspace.record.progress.steps == 7)
     app.do(do.Rename("prose-1", "better"))
     app.settle()
-    assert [(run.name, run.steps) for run in app.last(events.Listed).runs] == [("better", 40)]
+    assert [(run.name, run.steps) for run in app.last(events.RunsListed).runs] == [("better", 40)]
 
 
 def test_a_model_whose_corpus_is_gone_still_writes(prose):
@@ -217,3 +229,20 @@ def test_the_ready_made_model_writes_without_downloading(home):
     app = Driver("shakespeare-ready")
     app.flow(20)
     assert app.last(events.Noticed) is None and not (home / "downloads").exists()
+
+
+def test_a_name_that_has_passed_to_another_run_opens_that_run(prose):
+    first, second = (train(prose, steps=steps, **SMALL) for steps in (2, 5))
+    app = Driver("prose-1")
+    app.do(do.Delete("prose-1"), do.Rename("prose-2", "prose-1"), do.ToggleTraining(Options(steps=1)))
+    assert (
+        "was deleted" in app.last(events.Noticed).text and app.last(events.ModelOpened).id == first.record.id
+    )
+    app.do(do.Open("prose-1"), do.ToggleTraining(Options(steps=1)))
+    app.settle()
+    assert (app.last(events.ModelOpened).id, app.last(events.TrainingUpdated).steps) == (second.record.id, 6)
+
+
+def test_a_flag_about_the_machine_reopens_the_newest_run(prose):
+    train(prose, steps=2, **SMALL)
+    assert Driver(threads=1).last(events.ModelOpened).name == "prose-1"

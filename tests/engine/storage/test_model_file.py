@@ -14,8 +14,7 @@ from hypothesis import strategies as st
 
 from charrnn.corpora.catalogue import READY_MODELS
 from charrnn.engine import CharRNNError, load, resume, train
-from charrnn.engine.storage import model_file
-from charrnn.engine.storage import paths as store
+from charrnn.engine.storage import model_file, paths, saved_runs
 from tests.conftest import SMALL
 
 FORMAT_1 = Path(__file__).parents[2] / "format1"
@@ -110,14 +109,14 @@ def test_a_page_shows_the_engines_numbers_and_keeps_text_as_text():
 def test_runs_are_listed_renamed_and_deleted_only_when_confirmed(cli, prose):
     for _ in range(2):
         train(prose, steps=2, **SMALL)
-    store.run_path("broken").write_bytes(b"junk")
+    paths.run_path("broken").write_bytes(b"junk")
     assert {run["name"] for run in cli("list", "--json").json["runs"]} == {"prose-1", "prose-2", "broken"}
     for bad in ("prose-2", "alice", "shakespeare-ready", "../out"):
         assert cli("rename", "prose-1", bad).refused(bad)
     assert cli("rename", "prose-1", "my story").code == 0
     assert cli("delete", "prose-2").refused("--yes") and "prose-2" in cli("list").out
     assert cli("delete", "prose-2", "--yes").code == 0
-    assert sorted(path.stem for _, path in store.saved_runs()) == ["broken", "my story"]
+    assert sorted(path.stem for _, path in saved_runs.dated_paths()) == ["broken", "my story"]
 
 
 def test_info_describes_a_corpus_and_a_model(cli, model, prose):

@@ -10,11 +10,11 @@ from charrnn.corpora import builtin
 from charrnn.corpora.catalogue import CORPORA, BuiltIn
 from charrnn.engine import CharRNNError
 from charrnn.engine.common.options import Options
-from charrnn.engine.text import files as reading
+from charrnn.engine.text import files
 from charrnn.engine.text.alphabet import Alphabet, normalise
-from charrnn.engine.text.batches import Split, holdout_size
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.text.lists import looks_like_list
+from charrnn.engine.text.split import TextSplit, new_split
 from tests.conftest import made_up_names, story
 
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))
@@ -77,7 +77,7 @@ def test_a_named_encoding_wins_and_a_wrong_one_is_refused():
 
 
 def test_accents_and_line_ends_survive_the_edge_of_a_piece(monkeypatch):
-    monkeypatch.setattr(reading, "PIECE", 100)
+    monkeypatch.setattr(files, "PIECE", 100)
     assert text_of(saved("e\u0301x\r\n" * 500), mode="text") == "éx\n" * 500
 
 
@@ -190,7 +190,7 @@ def test_the_public_corpora_get_the_right_mode(shared):
 def test_a_list_is_deduplicated_shuffled_and_split_without_overlap():
     names = made_up_names()
     corpus = load_corpus(saved("".join(f"{name}\n{name} \n\n" for name in names)))
-    split = Split(corpus, holdout_size(corpus, 0.2), seed=0)
+    split = new_split(corpus, 0.2, seed=0)
     batch = next(split.training_sample(10**6, 10**6))
     trained = [
         corpus.alphabet.decode(lane[kept]) for lane, kept in zip(batch.targets.T, batch.scored.T, strict=True)
@@ -203,11 +203,9 @@ def test_a_list_is_deduplicated_shuffled_and_split_without_overlap():
 
 def test_held_out_text_never_reaches_a_training_batch(model):
     corpus = load_corpus(saved("ab cd, " * 900 + "XYZ" * 100), Options(mode="text"))
-    split, chance = Split(corpus, 300, seed=0), np.random.default_rng(0)
+    split, rng = TextSplit(corpus, 300), np.random.default_rng(0)
     seen = {
-        symbol
-        for step in range(200)
-        for symbol in split.training(step, model.record.plan, chance).tokens.flat
+        symbol for step in range(200) for symbol in split.training(step, model.record.plan, rng).tokens.flat
     }
     assert seen == {*corpus.alphabet.encode("ab cd,"), corpus.alphabet.start}
     assert sum(batch.scored.sum() for batch in split.heldout(10**6)) == 300

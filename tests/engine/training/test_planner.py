@@ -3,7 +3,7 @@ import pytest
 from charrnn.engine import CharRNNError
 from charrnn.engine.common.options import Options, parse_time
 from charrnn.engine.hardware.governor import Governor
-from charrnn.engine.hardware.machine import Machine, survey
+from charrnn.engine.hardware.machine import Machine, measure_machine
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.training.planner import describe, make_plan
 
@@ -51,7 +51,11 @@ def test_classic_is_char_rnn(large):
 
 
 def test_a_plan_in_steps_uses_no_timings():
-    assert survey(Options(steps=5)) == survey(Options(steps=5)) != survey(Options(time="5s"))
+    assert (
+        measure_machine(Options(steps=5))
+        == measure_machine(Options(steps=5))
+        != measure_machine(Options(time="5s"))
+    )
 
 
 @pytest.mark.parametrize("flags", [("--hidden", 900_000), ("--batch", 10**8), ("--window", 10**9)])
@@ -61,7 +65,7 @@ def test_settings_too_large_are_refused_with_the_estimate(cli, prose, home, flag
 
 
 def test_times_are_read_as_people_write_them():
-    assert [parse_time(each) for each in ("90", "1.5s", "2m", "2 min", "1h30m", 7)] == [
+    assert [parse_time(each) for each in ("90", "1.5s", "2m", "2 min", "1h30m", "7s")] == [
         90,
         1.5,
         120,

@@ -10,11 +10,12 @@ import pytest
 import torch
 
 from charrnn.engine import CharRNNError, load, resume, train
+from charrnn.engine.api.training import drive
 from charrnn.engine.common.options import Options
-from charrnn.engine.storage import model_file
-from charrnn.engine.storage import paths as store
-from charrnn.engine.training import foreground as jobs
-from charrnn.engine.training import saved_run as training
+from charrnn.engine.storage import model_file, paths, saved_runs
+from charrnn.engine.text.corpus import load_corpus
+from charrnn.engine.training import saved_run
+from charrnn.engine.training.starting import start_run
 from tests.conftest import SMALL, SMALL_FLAGS, story
 
 
@@ -28,8 +29,8 @@ def stopped_run(corpus, at, output="run.safetensors", **options):
     return Path(output)
 
 
-def begun(corpus, **options):
-    return jobs.begin(corpus, Options(**SMALL | options), "run.safetensors", False, None)
+def begun(corpus, notify=print, output="run.safetensors", **options):
+    return start_run(load_corpus(corpus), Options(**SMALL | options), notify, Path(output))
 
 
 def contents(path):
@@ -71,7 +72,7 @@ def test_a_timed_run_spends_its_time_and_reports(cli, prose):
     result = cli("train", prose, "--time", "0.5s", "--json", *SMALL_FLAGS).json
     assert result["seconds"] >= 0.45 and result["steps"] > 0 and result["chars_per_second"] > 0
     assert (
-        result["model"] == str(store.run_path("prose-1"))
+        result["model"] == str(paths.run_path("prose-1"))
         and result["heldout_loss"] == load("prose-1").heldout_loss
     )
 
@@ -125,15 +126,15 @@ def test_an_unwritable_place_or_a_full_disk_is_found_before_training(cli, prose,
 
 def test_a_disk_that_fills_later_leaves_the_file_whole_and_the_run_alive(prose, monkeypatch):
     resource = pytest.importorskip("resource")
-    monkeypatch.setattr(training, "_SOONEST_SAVE", 0)
-    monkeypatch.setattr(training, "_LATEST_SAVE", 0)
-    job, limits, notices = begun(prose, steps=100_000), resource.getrlimit(resource.RLIMIT_FSIZE), []
+    monkeypatch.setattr(saved_run, "_SOONEST_SAVE", 0)
+    monkeypatch.setattr(saved_run, "_LATEST_SAVE", 0)
+    limits, notices = resource.getrlimit(resource.RLIMIT_FSIZE), []
+    job = begun(prose, notices.append, steps=100_000)
     before = job.path.read_bytes()
     resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) // 2, limits[1]))
     try:
         while not notices or job.record.progress.steps < 5:
             job.tick()
-            notices += job.take_notices()
         assert job.path.read_bytes() == before
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
@@ -142,16 +143,16 @@ def test_a_disk_that_fills_later_leaves_the_file_whole_and_the_run_alive(prose, 
 
 
 def test_a_last_save_that_fails_goes_somewhere_else(prose):
-    job = jobs.begin(prose, Options(steps=3, **SMALL), "stick/run.safetensors", False, None)
+    job = begun(prose, output="stick/run.safetensors", steps=3)
     shutil.rmtree("stick")
     with pytest.raises(CharRNNError, match="rescued"):
-        jobs.drive(job, print, None)
-    assert load(store.saved_runs()[0][1]).record.progress.steps == 3
+        drive(job, print)
+    assert load(saved_runs.dated_paths()[0][1]).record.progress.steps == 3
 
 
 def test_a_run_saves_itself_as_it_goes(prose, monkeypatch):
-    monkeypatch.setattr(training, "_SOONEST_SAVE", 0)
-    monkeypatch.setattr(training, "_LATEST_SAVE", 0)
+    monkeypatch.setattr(saved_run, "_SOONEST_SAVE", 0)
+    monkeypatch.setattr(saved_run, "_LATEST_SAVE", 0)
     job, seen = begun(prose, steps=3000), set()
     while len(seen) < 3 and not job.record.progress.finished:
         job.tick()
@@ -161,14 +162,15 @@ def test_a_run_saves_itself_as_it_goes(prose, monkeypatch):
 
 
 def test_nan_rolls_back_and_carries_on_at_a_lower_rate(prose):
-    job, notices = begun(prose, steps=120), []
+    notices = []
+    job = begun(prose, notices.append, steps=120)
     rate = job.record.plan.rate
 
     def poison(record):
         if record.progress.steps == 50:
             job.run.network.head.bias.data[0] = math.nan
 
-    jobs.drive(job, notices.append, poison)
+    drive(job, print, watch=poison)
     assert "Rolled back" in notices[0] and job.record.plan.rate < rate
     assert load(job.path).heldout_loss < 1 and job.record.progress.steps == 120
 
@@ -180,10 +182,12 @@ def test_an_absurd_rate_recovers(prose):
 def test_retries_are_bounded_and_bad_weights_are_never_stored(prose):
     job = begun(prose, steps=500)
     with pytest.raises(CharRNNError, match="blew up 6 times"):
-        jobs.drive(
+        drive(
             job,
             print,
-            lambda record: record.progress.steps > 30 and job.run.network.head.bias.data.fill_(math.inf),
+            watch=lambda record: (
+                record.progress.steps > 30 and job.run.network.head.bias.data.fill_(math.inf)
+            ),
         )
     assert load(job.path).score(story(3)).loss < 2
 
@@ -192,7 +196,7 @@ def test_overfitting_is_named_and_the_best_weights_are_kept():
     text = "".join(random.Random(0).choices("abcdefgh", k=1200))
     Path("noise.txt").write_text(text)
     learned = train("noise.txt", steps=400, holdout=0.3, dropout=0, **SMALL)
-    assert learned.record.verdict.startswith("Overfitting since 0:0")
+    assert learned.record.verdict.trend == "overfitting"
     assert learned.score(text[-360:]).loss < learned.record.heldout_curve[-1].loss - 0.1
 
 

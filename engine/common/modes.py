@@ -1,0 +1,40 @@
+"""The two modes of a corpus: running text, and a list of items that stand alone.
+
+What differs between them is in this table, in `text/split.py` and in `session/marks.py`.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Mode = Literal["text", "list"]
+END = "\n"
+
+
+@dataclass(frozen=True)
+class ModeRules:
+    item_end: str  # follows each item, and the network starts afresh after it; "" in running text
+    prime_hint: str
+    unoriginal: str  # what to call writing that also stands in the corpus
+    paused_hint: str
+    streaming_hint: str
+    extra_keys: tuple[str, ...]  # for the key bar, by name
+
+
+MODES: dict[Mode, ModeRules] = {
+    "text": ModeRules(
+        item_end="",
+        prime_hint="The text to go on from.",
+        unoriginal="copied",
+        paused_hint="←→ move · b rewind · 1-9 pick · w write · . step",
+        streaming_hint="",
+        extra_keys=(),
+    ),
+    "list": ModeRules(
+        item_end=END,
+        prime_hint="How every item starts.",
+        unoriginal="in the list",
+        paused_hint="←→ move · b rewind · 1-9 pick · w write · * star",
+        streaming_hint="u 100 new · p how they start · ← move · * star",
+        extra_keys=("100 new",),
+    ),
+}

@@ -1,0 +1,16 @@
+"""Paths as users type them, and the folder that holds their data."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+Place = str | Path | None
+
+
+def user_path(typed: str | Path) -> Path:
+    return Path(os.path.expanduser(typed))  # noqa: PTH111  (pathlib's raises on a name such as ~draft.txt)
+
+
+def home() -> Path:
+    return user_path(os.environ.get("CHARRNN_HOME") or platformdirs.user_data_dir("charrnn-tui", False))

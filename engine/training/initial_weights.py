@@ -1,0 +1,37 @@
+"""The weights that a run starts from: random ones, or a parent model's."""
+
+import numpy as np
+
+from charrnn.engine.common.arrays import Ids, Weights
+from charrnn.engine.common.settings import Shape
+
+
+def random_weights(shape: Shape, seed: int) -> Weights:
+    rng = np.random.default_rng(seed)
+    weights: Weights = {name: np.zeros(size, np.float32) for name, size in shape.tensors().items()}
+    for name, value in weights.items():
+        if name == "table":  # hashed rows stay at zero: a context never seen says nothing
+            value[shape.rows :] = rng.standard_normal(value[shape.rows :].shape)
+        elif "weight" in name:
+            value[:] = rng.uniform(-1, 1, value.shape) / shape.hidden**0.5
+        elif "bias_ih" in name and shape.cell == "lstm":  # the forget gate starts mostly open
+            value[shape.hidden : 2 * shape.hidden] = 1
+    return weights
+
+
+def inherited_weights(parent: Weights, shape: Shape, parent_ids: Ids, seed: int) -> Weights:
+    """The parent's weights, in a network whose alphabet may be larger.
+
+    `parent_ids` holds, for each of the parent's symbols, its id in the new alphabet.
+    """
+    table = random_weights(shape, seed)["table"]  # new symbols keep their random rows
+    table[: shape.rows] = parent["table"][: shape.rows]  # the hashed rows
+    table[shape.rows + parent_ids] = parent["table"][shape.rows : -1]  # the symbols' own
+    table[-1] = parent["table"][-1]  # the start symbol's
+
+    # A new symbol is scored like an average one, but starts out as unlikely as the rarest.
+    head_weight = np.tile(parent["head.weight"].mean(axis=0), (shape.symbols, 1))
+    head_weight[parent_ids] = parent["head.weight"]
+    head_bias = np.full(shape.symbols, parent["head.bias"].min())
+    head_bias[parent_ids] = parent["head.bias"]
+    return parent | {"table": table, "head.weight": head_weight, "head.bias": head_bias}

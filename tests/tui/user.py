@@ -1,0 +1,64 @@
+"""Someone at the real app, by way of Textual's Pilot."""
+
+import asyncio
+import re
+import time
+from contextlib import asynccontextmanager
+
+from textual.events import Key
+
+from charrnn.engine.common.options import Options
+from charrnn.engine.protocol.commands import Open
+from charrnn.engine.session.worker import Worker
+from charrnn.tui.app.app import CharRNNApp
+from tests.conftest import SMALL
+
+ENDLESS = {"steps": 10**6, **SMALL}
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def text(self):
+        return self.app.state.text
+
+    async def until(self, done):
+        deadline = time.monotonic() + 30
+        while not (result := done()):
+            assert time.monotonic() < deadline, "\n".join(self.lines)
+            await asyncio.sleep(0.02)
+        return result
+
+    async def see(self, *patterns):
+        for pattern in patterns:
+            found = await self.until(lambda pattern=pattern: re.search(pattern, "\n".join(self.lines)))
+        return found
+
+    async def press(self, *pressed, see=None):
+        await self.pilot.press(*pressed)
+        return see and await self.see(see)
+
+    def burst(self, *keys):
+        """Keys that arrive all at once, as they do over a slow connection."""
+        for key in keys:
+            self.app.post_message(Key(key, key if len(key) == 1 else None))
+
+    async def choose(self, key):
+        choices = self.app.main.panes["corpus"].choices
+        await self.until(lambda: key in self.app.main.panes["corpus"].entries)
+        choices.focus()
+        choices.highlighted = choices.get_option_index(key)
+
+
+@asynccontextmanager
+async def running(source, size=(80, 24), **options):
+    with Worker() as worker:
+        app = CharRNNApp(worker, Open(str(source), Options(**options)))
+        async with app.run_test(size=size, notifications=True) as pilot:
+            yield User(pilot)
