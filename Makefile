@@ -1,7 +1,11 @@
-PYTHON ?= python3
+# The first of these that is Python 3.11 or later. Those that have the pinned PyTorch come first.
+CANDIDATES := python3.13 python3.12 python3.11 python3.14 python3 python /opt/homebrew/bin/python3
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+PYTHON ?= $(shell for each in $(CANDIDATES); do $$each $(NEW_ENOUGH) && echo $$each && break; done)
+DATA ?= ../shared
 BIN := .venv/bin
 
-.PHONY: run test lint bench endurance packaging recording
+.PHONY: run test lint bench endurance packaging recording english-ready names-ready environment
 
 run: .venv/installed
 	$(BIN)/charrnn-tui $(ARGS)
@@ -28,11 +32,22 @@ packaging: .venv/installed-dev
 recording: .venv/installed-dev
 	$(BIN)/python docs/record.py
 
-.venv/installed: pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -c constraints.txt -e .
+english-ready names-ready: .venv/installed
+	$(BIN)/python corpora/recipes/build.py $@ $(DATA)
+
+# Made again if its Python is too old, or went away in an upgrade.
+environment:
+	@$(BIN)/python $(NEW_ENOUGH) && $(BIN)/python -c 'import pip' 2>/dev/null || { \
+	  test -n "$(PYTHON)" || { echo "This needs Python 3.11 or later: get it from python.org, or with 'brew install python' or your package manager." >&2; exit 1; }; \
+	  $(PYTHON) -m venv --clear .venv; }
+
+.venv/pyvenv.cfg: environment ;
+
+# The pinned versions have no wheels for the newest Python or an older macOS. There, any that fit will do.
+.venv/installed: pyproject.toml constraints.txt .venv/pyvenv.cfg
+	$(BIN)/pip install -c constraints.txt -e . || $(BIN)/pip install -e .
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install -c constraints.txt -e '.[dev]'
+	$(BIN)/pip install -c constraints.txt -e '.[dev]' || $(BIN)/pip install -e '.[dev]'
 	touch $@

@@ -31,6 +31,7 @@ def home(tmp_path, monkeypatch):
     """An empty home and working folder, and no way to the real download host."""
     monkeypatch.setenv("CHARRNN_HOME", str(tmp_path / "home"))
     monkeypatch.setattr(catalogue, "HOST", "nowhere://")
+    monkeypatch.setenv("SSH_CONNECTION", "1")  # so that no test touches the real clipboard
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
 

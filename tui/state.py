@@ -37,7 +37,7 @@ class AppState:
     text: str = ""
     surprises: list[float] = field(default_factory=list)
     activations: list[float] = field(default_factory=list)
-    marked: events.Marked = field(default_factory=lambda: events.Marked((), None, None))
+    marked: events.Marked = field(default_factory=lambda: events.Marked((), None))
     predicted: events.Predicted | None = None
     ranking: Ranking | None = None
     items: events.ItemsFound | None = None  # while their page is open

@@ -8,20 +8,20 @@ from collections.abc import Iterator
 import numpy as np
 
 from charrnn.engine.common.arrays import Ids
-from charrnn.engine.common.settings import LONGEST_NGRAM
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.text.batches import Batch
 from charrnn.engine.text.split import Split
 
 _LONGEST = 6
 _MOST_COUNTED = 4_000_000
+_MOST_SCORED = 100_000
 _PIECE = 1 << 17
 _STRENGTHS = 2.0 ** np.arange(-1, 11)
 
 
-def counting_loss(split: Split, check_size: int) -> Sliced[float]:
-    """Nats per character on the sample that a run's checks read. Yields between slices of work."""
-    wanted = np.hstack([np.array(list(_keys(batch))) for batch in split.heldout(check_size)])
+def counting_loss(split: Split) -> Sliced[float]:
+    """Nats per character on the held-out text. Yields between slices of work."""
+    wanted = np.hstack([np.array(list(_keys(batch))) for batch in split.heldout(_MOST_SCORED)])
     distinct = [np.unique(keys, return_inverse=True) for keys in wanted]
     counts = [np.zeros(len(keys)) for keys, _ in distinct]
     for batch in split.training_sample(_MOST_COUNTED, _PIECE):
@@ -46,5 +46,5 @@ def _keys(batch: Batch) -> Iterator[Ids]:
         yield context.copy()
         yield context * 1_000_003 + targets
         context = (
-            context * 6_364_136_223_846_793_005 + batch.tokens[LONGEST_NGRAM - back : -back][batch.scored] + 1
+            context * 6_364_136_223_846_793_005 + batch.tokens[batch.context - back : -back][batch.scored] + 1
         )

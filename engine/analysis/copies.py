@@ -1,17 +1,17 @@
-"""Finding the stretches of a text that are lifted from the training text."""
+"""Finding the stretches of a text that are lifted from the corpus."""
 
 from collections.abc import Iterable
 from typing import Protocol
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from charrnn.engine.common.arrays import Ids
 from charrnn.engine.common.modes import END
 from charrnn.engine.common.results import Copy
 from charrnn.engine.common.slices import Sliced
-from charrnn.engine.text.split import Split
+from charrnn.engine.text.batches import probe_hashes
+from charrnn.engine.text.corpus import Corpus
 
 _BLOCK = 1 << 19
 _MOST_MATCHES = 16  # places in one block tried for one probe; more are boilerplate, and any of them will do
@@ -32,14 +32,13 @@ class CopyIndex:
     A copy of `shortest` characters always holds a whole probe. Each hit is then checked against the text itself.
     """
 
-    def __init__(self, split: Split) -> None:
-        self._corpus, self._ids = split.corpus, split.corpus.ids[: len(split.corpus.ids) - split.holdout]
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus, self._ids = corpus, corpus.ids
         # Five or six words, in letters or in ideographs.
-        self.shortest, self._stride = (32, 8) if len(split.corpus.alphabet) < 1000 else (12, 4)
+        self.shortest, self._stride = (32, 8) if len(corpus.alphabet) < 1000 else (12, 4)
         self._probe = self.shortest - self._stride + 1
-        self._factors = np.random.default_rng(0).integers(2**64, size=self._probe, dtype=np.uint64)
         self._blocks: list[NDArray[np.uint64]] = []  # each entry: 32 bits of hash, then 32 of position
-        self._newline = split.corpus.alphabet.index.get(END)
+        self._newline = corpus.alphabet.index.get(END)
         self._lines_before = [0]  # for each block
 
     def build(self) -> Sliced[None]:
@@ -76,9 +75,7 @@ class CopyIndex:
         return copies
 
     def _hashes(self, ids: Ids, stride: int) -> NDArray[np.uint64]:
-        probes = sliding_window_view(ids.astype(np.uint64), self._probe)[::stride]
-        hashes: NDArray[np.uint64] = probes @ self._factors
-        return hashes & ~_LOW
+        return probe_hashes(ids, self._probe, stride) & ~_LOW
 
     def _widen(self, ids: Ids, at: int, place: int) -> tuple[int, int, int]:
         back = _agreement(ids[:at][::-1], self._ids[:place][::-1])

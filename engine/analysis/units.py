@@ -13,6 +13,9 @@ from charrnn.engine.common.settings import Feature
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.text.alphabet import normalise
+from charrnn.engine.text.batches import Spans, cut
+from charrnn.engine.text.bulk_contexts import examples_of
+from charrnn.engine.text.contexts import ContextReader
 
 MOST_READ = 100_000
 _FEWEST_READ = 200
@@ -101,11 +104,11 @@ def rank_units(stepper: Stepper, text: str, like: Feature | None, regex: str | N
         )
     streams = 2 * max(1, len(ids) // (2 * _STREAM_LENGTH))
     places = np.arange(len(ids) // streams * streams).reshape(streams, -1).T  # (time, streams)
-    ids, values = ids[places], values[places]
+    rows, values = _rows(stepper, ids)[places], values[places]
     halves = [np.s_[0::2], np.s_[1::2]]  # alternate streams, so that both halves come from all over the text
     if any(values[_SETTLING:, half].std() == 0 for half in halves):
         raise CharRNNError(f"This text shows too little of {like or repr(regex)} to search by")
-    units, sums = stepper.shape.units(), (yield from _sums(stepper, ids, values))
+    units, sums = stepper.shape.units(), (yield from _sums(stepper, rows, values))
     choosing, measuring = (
         _correlation(sums[:, half].sum(axis=1), values[_SETTLING:, half]) for half in halves
     )
@@ -116,12 +119,29 @@ def rank_units(stepper: Stepper, text: str, like: Feature | None, regex: str | N
     return Ranking(like or f"/{regex}/", tuple(matches))
 
 
-def _sums(stepper: Stepper, ids: Ids, values: Floats) -> Sliced[Floats]:
+def _rows(stepper: Stepper, ids: Ids) -> Ids:
+    """The table rows that each character is read as: (characters, 1 + contexts). An item's end is read as a start."""
+    alphabet = stepper.alphabet
+    if not stepper.item_end:
+        whole = cut(np.append(ids, 0), Spans(np.array([0]), np.array([len(ids) + 1])), alphabet)
+        return examples_of(whole, alphabet, stepper.shape).rows[1:, 0]
+    reader, rows = ContextReader(alphabet, stepper.shape), []
+    trail = reader.blank
+    for symbol in ids.tolist():
+        is_end = alphabet.symbols[symbol] == stepper.item_end
+        trail, row = reader.read(reader.blank, alphabet.start) if is_end else reader.read(trail, symbol)
+        rows.append(row)
+    return np.array(rows)
+
+
+def _sums(stepper: Stepper, rows: Ids, values: Floats) -> Sliced[Floats]:
     """Each unit's sums of a, a² and a × value over time: (3, streams, units)."""
-    sums = np.zeros((3, ids.shape[1], len(stepper.shape.units())))
-    state = stepper.start(ids.shape[1])
-    for time, (symbols, value) in enumerate(zip(ids, values, strict=True)):
-        state = stepper.read_each(state, symbols)
+    sums = np.zeros((3, rows.shape[1], len(stepper.shape.units())))
+    state, start_row = stepper.blank(rows.shape[1]), stepper.shape.rows + stepper.alphabet.start
+    for time, (row, value) in enumerate(zip(rows, values, strict=True)):
+        for part in (*state.hidden, *state.cell):
+            part[row[:, 0] == start_row] = 0
+        state = stepper.read_rows(state, row)
         if time >= _SETTLING:
             cells = map(np.tanh, state.cell) if stepper.shape.cell == "lstm" else []
             seen = np.hstack([*state.hidden, *cells], dtype=float)

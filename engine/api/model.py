@@ -18,6 +18,7 @@ from charrnn.engine.common.results import Copy, Notes, Ranking, Score
 from charrnn.engine.common.settings import (
     DEFAULT_TEMPERATURE,
     Clamp,
+    Device,
     Feature,
     Sampling,
     Unit,
@@ -25,7 +26,8 @@ from charrnn.engine.common.settings import (
     require,
 )
 from charrnn.engine.common.slices import finish
-from charrnn.engine.hardware.threads import one_blas_thread, usable_threads
+from charrnn.engine.hardware.blas import one_blas_thread
+from charrnn.engine.hardware.memory import keep_freed_memory
 from charrnn.engine.network.gumbel import write_quickly
 from charrnn.engine.network.items import find_items, shortfall
 from charrnn.engine.network.sampler import probabilities
@@ -36,7 +38,8 @@ from charrnn.engine.storage.notes import read_notes
 from charrnn.engine.text.alphabet import Alphabet, name_some, normalise
 from charrnn.engine.text.files import normalised, split_lines
 from charrnn.engine.text.lists import KnownItems
-from charrnn.engine.text.split import Split, stored_split
+from charrnn.engine.text.split import Split
+from charrnn.engine.text.splitting import stored_split
 
 if TYPE_CHECKING:
     from charrnn.engine.network.scorer import Scorer
@@ -47,8 +50,8 @@ _log = logging.getLogger("charrnn")
 class Model:
     """A trained network's best weights. Sampling and predicting do not import PyTorch."""
 
-    def __init__(self, path: Path, notify: Notify = _log.warning) -> None:
-        self.path, self.notify = path, notify
+    def __init__(self, path: Path, notify: Notify = _log.warning, device: Device = "auto") -> None:
+        self.path, self.notify, self._device = path, notify, device
         self.record, self._weights, _ = model_file.read(path)
         self.alphabet = Alphabet(self.record.alphabet)
         self._item_end = self.record.rules.item_end
@@ -56,6 +59,10 @@ class Model:
     @property
     def heldout_loss(self) -> float | None:
         return self.record.heldout_loss
+
+    @property
+    def format(self) -> int:
+        return model_file.read_format(self.path)
 
     @property
     def credit(self) -> str | None:
@@ -171,7 +178,7 @@ class Model:
         """What counting n-grams achieves on the held-out text: the chart's baseline."""
         if not self.record.plan.holdout:
             return None
-        return finish(counting_loss(self._split(corpus), self.record.plan.check_size))
+        return finish(counting_loss(self._split(corpus)))
 
     def neurons(
         self, text: str | Iterable[str], like: Feature | None = None, regex: str | None = None
@@ -184,8 +191,8 @@ class Model:
             return finish(units.rank_units(self._stepper(), text, like, regex))
 
     def copies(self, text: str, corpus: Place = None) -> list[Copy]:
-        """The stretches of `text` that are lifted from the training text."""
-        index = CopyIndex(self._split(corpus))
+        """The stretches of `text` that are lifted from the corpus."""
+        index = CopyIndex(self._split(corpus).corpus)
         finish(index.build())
         return index.find(normalise(text))
 
@@ -235,14 +242,14 @@ class Model:
 
     @cached_property
     def _scorer(self) -> "Scorer":
-        from charrnn.engine.hardware.governor import Governor
-        from charrnn.engine.hardware.machine import choose_device, prepare
+        from charrnn.engine.hardware.machine import choose_device
+        from charrnn.engine.hardware.threads import usable_threads
         from charrnn.engine.network.model import Network
         from charrnn.engine.network.scorer import Scorer
 
-        prepare()
-        network = Network(self.record.shape, self._weights).to(choose_device("auto"))
-        return Scorer(network, self.alphabet, Governor(usable_threads(), first=1))
+        keep_freed_memory()
+        network = Network(self.record.shape, self._weights).to(choose_device(self._device, self.notify))
+        return Scorer(network, self.alphabet, usable_threads())
 
     def _score_pieces(self, pieces: Iterable[str]) -> Iterator[tuple[str, Floats]]:
         texts, again = tee(pieces)
@@ -255,9 +262,9 @@ class Model:
             yield from zip(some, losses, strict=True)
 
 
-def load(model: str | Path, notify: Notify = _log.warning) -> Model:
-    """A model file, a saved run or a ready-made model."""
-    return Model(paths.find_model(model), notify)
+def load(model: str | Path, notify: Notify = _log.warning, device: Device = "auto") -> Model:
+    """A model file, a saved run or a ready-made model. `device` is where it scores."""
+    return Model(paths.find_model(model), notify, device)
 
 
 def _on_one_thread(characters: Iterator[str]) -> Iterator[str]:

@@ -1,6 +1,8 @@
 """What a name on a command line stands for. It is quick to import, for the app's first frame."""
 
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 from typing import Literal
 
@@ -18,4 +20,5 @@ def kind_of(name: str) -> Literal["model", "corpus"] | None:
 
 def resume_command(path: Path) -> str:
     """What to type to go on with the run in `path`."""
-    return f"charrnn-tui resume {shlex.quote(paths.short_name(path))}"
+    words = ["charrnn-tui", "resume", paths.short_name(path)]
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

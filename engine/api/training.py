@@ -14,8 +14,8 @@ from charrnn.engine.common.options import OptionKeywords, options_from
 from charrnn.engine.common.places import Place, user_path
 from charrnn.engine.common.record import Record
 from charrnn.engine.common.signals import on_stop_signal
-from charrnn.engine.hardware.threads import one_blas_thread, sleep_when_waiting_if_busy, usable_threads
-from charrnn.engine.storage import model_file, paths
+from charrnn.engine.hardware.blas import one_blas_thread
+from charrnn.engine.storage import paths
 from charrnn.engine.text.corpus import load_corpus
 
 if TYPE_CHECKING:
@@ -45,8 +45,6 @@ def train(
     target = user_path(output) if output else None
     parent_path = paths.find_model(parent) if parent else None
     loaded = load_corpus(corpus, options, report)  # first, so that a refusal does not wait for PyTorch
-    if options.steps or options.threads:
-        sleep_when_waiting_if_busy(options.threads or usable_threads())
     from charrnn.engine.training.starting import start_run
 
     return drive(
@@ -67,11 +65,9 @@ def resume(
 ) -> Model:
     """Finish what was planned or, given a time or steps, train that much more."""
     more, path = options_from({"time": time, "steps": steps}), paths.find_model(model)
-    if (threads := model_file.read_record(path).plan.threads) or steps:
-        sleep_when_waiting_if_busy(threads or usable_threads())
     from charrnn.engine.training.starting import resume_run
 
-    run = resume_run(path, notify, corpus, report)
+    run = resume_run(path, notify, more, corpus, report)
     if more.time or more.steps:
         run.run.extend(more.seconds, more.steps)
     elif run.record.progress.finished:
@@ -87,11 +83,11 @@ def drive(
     on_stop: Callable[[int], None] = signal.raise_signal,
 ) -> Model:
     """Train until the run ends or a signal comes, and save."""
-    from charrnn.engine.hardware.machine import restoring_threads
+    from charrnn.engine.hardware.threads import single_threaded
 
     record = run.record
     signals: list[int] = []
-    with on_stop_signal(signals.append), closing(run), restoring_threads(), one_blas_thread():
+    with on_stop_signal(signals.append), closing(run), single_threaded(), one_blas_thread():
         notify(
             f"{run.path.stem}: {record.mode} · {record.shape} · {amount(record.shape.weights)} weights · {record.plan}"
         )

@@ -7,6 +7,7 @@ from charrnn.engine.common.display import clock
 
 Trend = Literal["unmeasured", "early", "improving", "level", "overfitting"]
 _OVERFIT_MARGIN = 0.015  # nats; smaller rises are noise from the size of the check
+_FEWEST_STEPS = 30  # before the curve means anything
 _IMPROVEMENT = 0.005  # nats, over the last fifth of the checks
 
 
@@ -47,7 +48,7 @@ class Verdict:
 
 
 def read_curves(train: list[Point], heldout: list[Point]) -> Verdict:
-    if len(heldout) < 4:
+    if len(heldout) < 4 or heldout[-1].step < _FEWEST_STEPS:
         return Verdict("early")
     best = min(heldout, key=lambda point: point.loss)
     # While the rate is high the curve wanders; overfitting is a rise that lasts as training loss falls.

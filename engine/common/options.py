@@ -61,13 +61,13 @@ class Options:
     dropout: float | None
         The share of units silenced at each step.
     ngrams: int | None
-        The longest hashed input, up to 8. 0 leaves the pure one-hot network.
+        The longest hashed n-gram, up to 8. 0 leaves the pure one-hot network, with no hashed inputs.
     rows: int | None
         Rows in the table of hashed inputs, which is most of a model's size.
     device: Device
-        auto takes CUDA when present, and never MPS.
+        auto takes CUDA when it works.
     threads: int | None
-        CPU threads. Default: whatever proves fastest during the run.
+        CPU threads. Default: one for each core, up to 8.
     precision: Precision
         auto takes bfloat16 where the hardware has it.
     """

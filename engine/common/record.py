@@ -10,7 +10,7 @@ from charrnn.engine.common.history import Moment, Point, Verdict, read_curves
 from charrnn.engine.common.modes import MODES, Mode, ModeRules
 from charrnn.engine.common.settings import Plan, Shape
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,7 @@ class Record:
     source: Source
     id: str = field(default_factory=lambda: uuid4().hex)
     progress: Progress = field(default_factory=Progress)
+    parent: str | None = None  # the name of the model that it started from
     heldout_loss: float | None = None  # of the kept weights
     counting_loss: float | None = None
     train_curve: list[Point] = field(default_factory=list)

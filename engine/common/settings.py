@@ -9,13 +9,16 @@ from typing import Literal
 from charrnn.engine.common.errors import CharRNNError
 
 Cell = Literal["lstm", "gru", "rnn"]
-Device = Literal["auto", "cpu", "cuda", "mps"]
+Device = Literal["auto", "cpu", "cuda"]
 Precision = Literal["auto", "float32", "bfloat16"]
 StateKind = Literal["hidden", "cell"]
+# What picks a hashed row: the last 2 to 8 characters, or one of the four that text/contexts.py explains.
+Context = Literal["2", "3", "4", "5", "6", "7", "8", "word", "words", "column", "recall"]
 Feature = Literal["quotes", "brackets", "line-position", "indent"]
 
 DEFAULT_TEMPERATURE = 0.8
 LONGEST_NGRAM = 8
+LARGE_ALPHABET = 600  # symbols
 MOST_SYMBOLS = 2**16 - 1
 MOST_LAYERS = 64
 GATES: dict[Cell, int] = {"lstm": 4, "gru": 3, "rnn": 1}
@@ -43,18 +46,24 @@ class Shape:
     layers: int
     hidden: int
     embedding: int
-    ngrams: int = 0  # the longest hashed input; 0 for none
+    contexts: tuple[Context, ...] = ()  # the hashed inputs; none in a pure char-rnn
     rows: int = 0  # table rows that the hashed inputs share
+    gated: bool = False  # whether the state decides how far to trust the short cut and the recalled character
 
     def __post_init__(self) -> None:
         require("layers", self.layers, 1, MOST_LAYERS)
-        require("ngrams", self.ngrams, 2 if self.rows else 0, LONGEST_NGRAM if self.rows else 0)
+        require("rows", self.rows, 1 if self.contexts else 0, math.inf if self.contexts else 0)
         require("each size", min(self.symbols, self.hidden, self.embedding, self.rows + 1), 1)
+
+    @property
+    def ngrams(self) -> int:
+        """The most characters that one hashed input reads; 0 if there is none."""
+        return max((int(context) for context in self.contexts if context.isdigit()), default=0)
 
     @property
     def features(self) -> int:
         """What the head reads: the top layer, and with hashed inputs the input too."""
-        return self.hidden + (self.embedding if self.ngrams else 0)
+        return self.hidden + (self.embedding if self.contexts else 0)
 
     def tensors(self) -> dict[str, tuple[int, ...]]:
         """The name and size of every weight."""
@@ -64,7 +73,10 @@ class Shape:
             sizes[f"rnn.weight_ih_l{layer}"] = (gates, self.hidden if layer else self.embedding)
             sizes[f"rnn.weight_hh_l{layer}"] = (gates, self.hidden)
             sizes[f"rnn.bias_ih_l{layer}"] = sizes[f"rnn.bias_hh_l{layer}"] = (gates,)
-        return sizes | {"head.weight": (self.symbols, self.features), "head.bias": (self.symbols,)}
+        sizes |= {"head.weight": (self.symbols, self.features), "head.bias": (self.symbols,)}
+        if self.gated:
+            sizes |= {"gate.weight": (self.embedding + 1, self.features), "gate.bias": (self.embedding + 1,)}
+        return sizes
 
     @property
     def recurrent_weights(self) -> int:
@@ -90,8 +102,7 @@ class Shape:
             )
 
     def __str__(self) -> str:
-        inputs = f"+ {self.ngrams}-grams" if self.ngrams else "one-hot"
-        return f"{self.cell.upper()} {self.layers}×{self.hidden} {inputs}"
+        return f"{self.cell.upper()} {self.layers}×{self.hidden}{'' if self.contexts else ' one-hot'}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,6 +113,7 @@ class Plan:
     steps: int | None
     seed: int
     holdout: int  # characters, or a list's items
+    holdout_blocks: int = 0  # how many places a text's held-out part comes from; 0 for its end
     batch: int
     window: int
     rate: float
@@ -114,13 +126,17 @@ class Plan:
     table_rate: float = 0.0
     table_dropout: float = 0.0
     candidates: int = 0  # symbols sampled for the softmax, beside the step's targets; 0 for all
-    device: Literal["cpu", "cuda", "mps"] = "cpu"
+    device: Literal["cpu", "cuda"] = "cpu"
     precision: Literal["float32", "bfloat16"] = "float32"
-    threads: int | None = None  # None follows what is measured during the run
+    threads: int = 1  # each takes an equal share of the batch
+    machine: str = ""  # the kind of machine that it was fitted to
+    pinned: tuple[str, ...] = ()  # which of batch, device, precision and threads the user chose
 
     def __post_init__(self) -> None:
         require(
-            "each size", min(self.batch, self.window, self.check_size, self.holdout + 1, self.seed + 1), 1
+            "each size",
+            min(self.batch, self.threads, self.window, self.check_size, self.holdout + 1, self.seed + 1),
+            1,
         )
         require("the length of the run", self.seconds or self.steps or 0, 1e-9)
 

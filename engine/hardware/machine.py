@@ -1,77 +1,78 @@
-"""Fitting the work to the machine: device, precision, allocator and measured speed."""
+"""Fitting the work to the machine: its device, its precision and its measured speed."""
 
-import ctypes
-import platform
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cache
-from operator import itemgetter
-from statistics import median_low
+from functools import partial
 from typing import Literal
 
 import torch
+from torch import Tensor
 
-from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.errors import CharRNNError, Notify, reason
 from charrnn.engine.common.options import Options
-from charrnn.engine.common.settings import Device
-from charrnn.engine.hardware.threads import usable_threads
+from charrnn.engine.common.settings import GATES, Cell, Device
+from charrnn.engine.hardware.threads import in_parallel, single_threaded, usable_threads
 
-_LONGEST_MEASUREMENT = 0.1  # seconds for each setting
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_MEASURING_TIME = 0.04  # seconds for each precision
+_LEAST_GPU_MEMORY = 1 << 29  # bytes
+_USUAL_FLOPS = {"lstm": 1e11, "gru": 4e10, "rnn": 5e10}
+LAYERS: dict[str, type[torch.nn.LSTM | torch.nn.GRU | torch.nn.RNN]] = {
+    "lstm": torch.nn.LSTM,
+    "gru": torch.nn.GRU,
+    "rnn": torch.nn.RNN,
+}
 
 
 @dataclass(frozen=True)
 class Machine:
-    device: Literal["cpu", "cuda", "mps"]
+    device: Literal["cpu", "cuda"]
     precision: Literal["float32", "bfloat16"]
     threads: int
-    flops: float  # per second, through an LSTM's forward and backward pass
+    flops: float  # per second, through the recurrent layer's forward and backward pass, on all the threads
     free_memory: float | None = None  # of a GPU
-    busy: bool = False  # one thread was far quicker than several, as it is with busy neighbours
 
 
-@cache
-def prepare() -> None:
-    """Process-wide settings that make small steps quick."""
-    # Threads take on the arithmetic mode of their maker, and denormal numbers are slow on some processors.
-    with restoring_threads():
-        torch.set_num_threads(usable_threads())
-        torch.set_flush_denormal(True)
-        torch.ones(1 << 20).sum()
-        torch.set_flush_denormal(False)
-    if platform.libc_ver()[0] == "glibc":  # or every step maps, faults in and unmaps its large tensors
-        libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
-        libc.mallopt(_M_TRIM_THRESHOLD, 128 << 20)
+def measure_machine(options: Options, notify: Notify) -> Machine:
+    """A run counted in steps is planned without timings, so that it can be repeated."""
+    device, cell = choose_device(options.device, notify), options.cell or "lstm"
+    threads = (options.threads or usable_threads()) if device == "cpu" else 1
+    precisions: list[Literal["float32", "bfloat16"]] = ["float32"]
+    if options.precision != "auto":
+        precisions = [options.precision]
+    elif has_bfloat16(device) and not options.preset:
+        precisions.append("bfloat16")
+    free = torch.cuda.mem_get_info()[0] if device == "cuda" else None
+    if options.steps:
+        return Machine(device, precisions[-1], threads, _USUAL_FLOPS[cell], free)
+    speeds = {each: _measure(device, cell, each, min(threads, usable_threads())) for each in precisions}
+    precision = max(speeds, key=speeds.__getitem__)
+    return Machine(device, precision, threads, speeds[precision], free)
 
 
-@contextmanager
-def restoring_threads() -> Iterator[None]:
-    """Leave PyTorch's thread count as the caller had it."""
-    threads = torch.get_num_threads()
-    try:
-        yield
-    finally:
-        use_threads(threads)
+def choose_device(wanted: Device, notify: Notify) -> Literal["cpu", "cuda"]:
+    """There is no MPS, which has returned wrong LSTM gradients in several PyTorch releases."""
+    if wanted == "cpu" or (wanted == "auto" and not torch.cuda.is_available()):
+        return "cpu"
+    if (problem := _gpu_problem()) is None:
+        return "cuda"
+    if wanted == "cuda":
+        raise CharRNNError(f"The GPU cannot be used: {problem}. Use --device cpu")
+    notify(f"The GPU cannot be used: {problem}. Using the CPU.")
+    return "cpu"
 
 
-def use_threads(count: int) -> None:
-    if torch.get_num_threads() != count:  # setting it throws away compiled kernels
-        torch.set_num_threads(count)
+def machine_kind(device: str) -> str:
+    """What a plan depends on. A run that is resumed on another kind of machine is fitted to it."""
+    return f"{device}, {usable_threads()} cores{', bfloat16' if has_bfloat16(device) else ''}"
 
 
-def choose_device(device: Device) -> Literal["cpu", "cuda", "mps"]:
-    if device == "auto":  # never MPS, which has returned wrong LSTM gradients in several releases
-        return "cuda" if torch.cuda.is_available() else "cpu"
-    if not has_device(device):
-        raise CharRNNError(f"This PyTorch sees no {device} device. Use --device cpu")
-    return device
-
-
-def has_device(device: str) -> bool:
-    return device == "cpu" or (torch.cuda if device == "cuda" else torch.backends.mps).is_available()
+def has_bfloat16(device: str) -> bool:
+    if device == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    abilities = torch.cpu.get_capabilities()
+    has_kernels = torch.backends.mkldnn.is_available() and torch.backends.mkldnn.enabled  # type: ignore[no-untyped-call]
+    return bool(has_kernels and (abilities.get("avx512_bf16") or abilities.get("amx_bf16")))
 
 
 def mixed_precision(device: str, precision: str) -> AbstractContextManager[object]:
@@ -83,47 +84,41 @@ def compute_type(device: torch.device) -> torch.dtype:
     return torch.get_autocast_dtype(device.type) if torch.is_autocast_enabled(device.type) else torch.float32
 
 
-def measure_machine(options: Options) -> Machine:
-    """A run counted in steps is planned without timings, so that it can be repeated."""
-    prepare()
-    device = choose_device(options.device)
-    threads = options.threads or usable_threads()
-    precisions: list[Literal["float32", "bfloat16"]] = ["float32"]
-    if options.precision != "auto":
-        precisions = [options.precision]
-    elif _has_bfloat16(device) and not options.preset:
-        precisions.append("bfloat16")
-    free = torch.cuda.mem_get_info()[0] if device == "cuda" else None
-    if options.steps:
-        return Machine(device, precisions[-1], threads, 1e11, free)
-    counts = {threads} if options.threads or device != "cpu" else {1, threads}
-    speeds = {(each, count): _measure(device, each, count) for each in precisions for count in counts}
-    (precision, _), flops = max(speeds.items(), key=itemgetter(1))
-    return Machine(device, precision, threads, flops, free, flops > 1.5 * speeds[precision, threads])
+def _gpu_problem() -> str | None:
+    if not torch.cuda.is_available():
+        return "this PyTorch sees no cuda device"
+    try:
+        if (free := torch.cuda.mem_get_info()[0]) < _LEAST_GPU_MEMORY:
+            return f"only {free >> 20} MB of its memory is free"
+        _time_passes(_layer("lstm", 8, "cuda"), torch.ones(2, 2, 32, device="cuda"), "float32", seconds=0)
+    except (RuntimeError, AssertionError) as error:  # one that is too old fails at its first kernel
+        return reason(error)[:100]
+    return None
 
 
-def _has_bfloat16(device: str) -> bool:
-    if device == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    abilities = torch.cpu.get_capabilities()
-    return device == "cpu" and bool(abilities.get("avx512_bf16") or abilities.get("amx_bf16"))
-
-
-@restoring_threads()
-def _measure(device: str, precision: str, threads: int) -> float:
-    torch.set_num_threads(threads)
-    hidden, batch, window = (128, 32, 16) if device == "cpu" else (1024, 256, 64)
-    with torch.random.fork_rng(devices=[]):
-        lstm = torch.nn.LSTM(32, hidden).to(device)
+def _measure(device: str, cell: Cell, precision: str, threads: int) -> float:
+    """On every thread at once, so that busy neighbours and a missing fused kernel both show."""
+    hidden, batch, window = (128, 32, 16) if device == "cpu" else (1024, 256, 32)
+    layer = _layer(cell, hidden, device)
     inputs = torch.ones(window, batch, 32, device=device, dtype=getattr(torch, precision))
-    times = []
-    for _ in range(6):
-        started = time.perf_counter()
-        with torch.enable_grad(), mixed_precision(device, precision):
-            total = lstm(inputs)[0].sum()
-            total.backward()
-        total.item()  # waits for a GPU
-        times.append(time.perf_counter() - started)
-        if sum(times[1:]) > _LONGEST_MEASUREMENT:  # as happens when threads wait for a shared core
-            break
-    return 6 * 4 * hidden * (hidden + 32) * batch * window / median_low(times)
+    with single_threaded():
+        passes_a_second = sum(
+            in_parallel([partial(_time_passes, layer, inputs, precision, _MEASURING_TIME)] * threads)
+        )
+    return 6 * GATES[cell] * hidden * (hidden + 32) * batch * window * passes_a_second
+
+
+def _layer(cell: Cell, hidden: int, device: str) -> torch.nn.Module:
+    with torch.random.fork_rng(devices=[]):
+        return LAYERS[cell](32, hidden).to(device)
+
+
+def _time_passes(layer: torch.nn.Module, inputs: Tensor, precision: str, seconds: float) -> float:
+    """Forward and backward passes a second. The first, which compiles kernels, is not counted."""
+    ends: list[float] = []
+    while len(ends) < 2 or ends[-1] - ends[0] < seconds:
+        with torch.enable_grad(), mixed_precision(inputs.device.type, precision):
+            gradients = torch.autograd.grad(layer(inputs)[0].sum(), list(layer.parameters()))
+        gradients[0].sum().item()  # waits for a GPU
+        ends.append(time.perf_counter())
+    return (len(ends) - 1) / (ends[-1] - ends[0])

@@ -1,45 +1,67 @@
-"""Keeping the libraries' threads from holding each other up.
+"""Using several cores: one plain thread on each, with the libraries' own threads switched off.
 
-They spin while they wait, so on a machine with no core to spare, two can be a hundred times slower than one.
+The libraries' threads meet after every small operation, and spin while they wait. On a busy machine that can
+make two of them a hundred times slower than one. Ours meet twice in a step, and sleep.
 """
 
-import os
-import sys
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from functools import cache
+from typing import TypeVar
 
-import numpy  # noqa: F401  (its BLAS must be loaded before the controller looks for it)
-from threadpoolctl import ThreadpoolController
+import torch
 
+T = TypeVar("T")
 _MOST_THREADS = 8  # steps this small stop gaining from more
-_controller = cache(ThreadpoolController)
 
 
 @cache
 def usable_threads() -> int:
-    import psutil
+    """PyTorch's default allows for OMP_NUM_THREADS and Apple's efficiency cores, and loky for a container's quota."""
+    import loky
 
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else _MOST_THREADS
-    return min(allowed, psutil.cpu_count(logical=False) or allowed, _MOST_THREADS)
-
-
-def one_blas_thread() -> AbstractContextManager[object]:
-    """numpy's products here are small, and gain little from more."""
-    limit: AbstractContextManager[object] = _controller().limit(limits=1, user_api="blas")
-    return limit
+    return int(min(torch.get_num_threads(), loky.cpu_count(), _MOST_THREADS))
 
 
-def sleep_when_waiting_if_busy(threads: int) -> None:
-    """For a run whose thread count is fixed. It changes no result, and works only before PyTorch is imported."""
-    import psutil
-
-    if "torch" in sys.modules or "OMP_WAIT_POLICY" in os.environ:
-        return
-    idle_cores = sum(1 - busy / 100 for busy in psutil.cpu_percent(0.05, percpu=True))
-    if idle_cores > min(threads, psutil.cpu_count() or 1) - 0.6:
-        return
-    os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
+@contextmanager
+def single_threaded() -> Iterator[None]:
+    """Put this thread in the state that `in_parallel` needs, and afterwards leave it as the caller had it."""
+    before = torch.get_num_threads()
+    stay_single_threaded()
     try:
-        import torch  # noqa: F401
+        yield
     finally:
-        del os.environ["OMP_WAIT_POLICY"]
+        torch.set_flush_denormal(False)
+        if before != 1:
+            torch.set_num_threads(before)
+
+
+def in_parallel(jobs: Sequence[Callable[[], T]]) -> list[T]:
+    """The jobs' results, in order. This thread takes the first, and any that no other has begun by then."""
+    futures = [_pool().submit(job) for job in jobs[1:]]
+    try:
+        first = jobs[0]()
+        taken = {future: job() for future, job in zip(futures, jobs[1:], strict=True) if future.cancel()}
+    finally:
+        wait([future for future in futures if not future.cancel()])
+    return [first, *(taken[future] if future in taken else future.result() for future in futures)]
+
+
+def shares(size: int, count: int) -> list[slice]:
+    """`range(size)` in at most `count` nearly equal parts."""
+    count = min(count, size)
+    return [slice(size * number // count, size * (number + 1) // count) for number in range(count)]
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(max(1, usable_threads() - 1), "share", stay_single_threaded)
+
+
+def stay_single_threaded() -> None:
+    """For a thread of our own, which need never be put back."""
+    usable_threads()  # it must see the count before it is changed
+    if torch.get_num_threads() != 1:  # setting it throws away compiled kernels
+        torch.set_num_threads(1)
+    torch.set_flush_denormal(True)  # such tiny numbers are slow on some processors

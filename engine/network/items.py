@@ -8,6 +8,7 @@ from charrnn.engine.common.modes import END
 from charrnn.engine.common.settings import Sampling
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.gumbel import draw_each
+from charrnn.engine.network.item_batch import ItemBatch
 from charrnn.engine.network.sampler import write
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.text.lists import LONGEST_ITEM
@@ -26,15 +27,18 @@ def write_items(
 ) -> list[str]:
     """`count` items, written side by side, each from a fresh state."""
     end = stepper.alphabet.index[END]
-    state, unfinished = stepper.read_text(prefix, count), np.arange(count)
+    batch, unfinished = ItemBatch(stepper, count), np.arange(count)
+    for symbol in stepper.alphabet.encode(prefix):
+        batch.read(np.full(count, symbol))
     written = np.full((count, longest), end)
     for position in range(longest):
-        written[unfinished, position] = symbols = draw_each(stepper.scores(state), sampling, rng)
+        written[unfinished, position] = symbols = draw_each(batch.scores(), sampling, rng)
         goes_on = symbols != end
         if not goes_on.any():
             break
         unfinished = unfinished[goes_on]
-        state = stepper.read_each(state.take(goes_on), symbols[goes_on])
+        batch.keep(goes_on)
+        batch.read(symbols[goes_on])
     rows = written[:, : position + 1]
     return [(prefix + stepper.alphabet.decode(row).partition(END)[0]).strip() for row in rows]
 
@@ -53,12 +57,12 @@ def find_items(
     stepper: Stepper, prefix: str, count: int, sampling: Sampling, seed: int, known: Container[str] | None
 ) -> Sliced[list[str]]:
     """Up to `count` items. Given `known`, they are distinct and not among those."""
-    rng, batch = np.random.default_rng(seed), min(count, _AT_ONCE) if known is None else _AT_ONCE
+    rng, at_once = np.random.default_rng(seed), min(count, _AT_ONCE) if known is None else _AT_ONCE
     found: dict[object, str] = {}
     fruitless = 0
     while len(found) < count and fruitless < (_FRUITLESS_BATCHES if sampling.temperature else 1):
         before = len(found)
-        for item in filter(None, write_items(stepper, prefix, batch, sampling, rng)):
+        for item in filter(None, write_items(stepper, prefix, at_once, sampling, rng)):
             if known is None:
                 found[len(found)] = item
             elif item not in known:

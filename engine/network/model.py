@@ -8,11 +8,10 @@ from torch.nn.functional import embedding_bag, linear
 
 from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.settings import Shape
-from charrnn.engine.hardware.machine import compute_type
+from charrnn.engine.hardware.machine import LAYERS, compute_type
 
 # The hidden state and, for an LSTM, the cell state: each (layers, batch, hidden).
 BatchState = tuple[Tensor, ...]
-_CELLS: dict[str, type[nn.LSTM | nn.GRU | nn.RNN]] = {"lstm": nn.LSTM, "gru": nn.GRU, "rnn": nn.RNN}
 
 
 class Dropout(NamedTuple):
@@ -47,18 +46,23 @@ class Network(nn.Module):
         self.shape = shape
         self.table = nn.Parameter(torch.empty(shape.tensors()["table"]))
         with torch.random.fork_rng(devices=[]):  # layers draw starting weights from the caller's generator
-            self.rnn = _CELLS[shape.cell](shape.embedding, shape.hidden, shape.layers)
+            self.rnn = LAYERS[shape.cell](shape.embedding, shape.hidden, shape.layers)
             self.head = nn.Linear(shape.features, shape.symbols)
+            self.gate = nn.Linear(shape.features, shape.embedding + 1) if shape.gated else None
         self.set_weights(weights)
 
     def forward(
         self,
         characters: Tensor,
+        recalled: Tensor,
         state: BatchState,
         dropout: Dropout = NO_DROPOUT,
         candidates: Candidates | None = None,
     ) -> Output:
-        """`characters` is (time, batch, rows): each one's own row of the table, then its hashed contexts' rows."""
+        """`characters` is (time, batch, rows): each one's own row of the table, then its hashed contexts' rows.
+
+        `recalled` is (time, batch): which score belongs to the character that recall suggests, or -1.
+        """
         time, batch, _ = characters.shape
 
         # 1. Embed. Taking row i of a table is multiplying it by the one-hot vector of i, done cheaply.
@@ -76,12 +80,17 @@ class Network(nn.Module):
             h, last = self.rnn(x, state[0])
             state = (last,)
         if dropout.outputs is not None:
-            h = h * dropout.outputs
+            h = h * dropout.outputs.to(h.dtype)
 
-        # 3. Score. Hashed inputs also take a short cut to here, which leaves the state free for longer things.
-        features = torch.cat([h, x], dim=-1) if self.shape.ngrams else h
-        weight, bias = self._head_for(candidates)
-        scores = linear(features.flatten(0, 1), weight, bias)
+        # 3. Score. With hashed inputs, x also takes a short cut to here, which leaves h free for longer things.
+        h, x = h.flatten(0, 1), x.flatten(0, 1)  # (time × batch, …)
+        if self.gate:  # how far to trust each part of the short cut, and the recalled character
+            trust, recall_bonus = self.gate(torch.cat([h, x], dim=1)).split([self.shape.embedding, 1], dim=1)
+            x = x * (2 * trust.sigmoid())
+        scores = linear(torch.cat([h, x], dim=1) if self.shape.contexts else h, *self._head_for(candidates))
+        if self.gate and "recall" in self.shape.contexts:
+            recalled = recalled.reshape(-1, 1)
+            scores.scatter_add_(1, recalled.clamp(min=0), recall_bonus * (recalled >= 0))
 
         # Detached, so that backpropagation through time stops at the edge of the window.
         return Output(scores, tuple(part.detach().float() for part in state), embedded)

@@ -1,56 +1,63 @@
 """How surprised a network is by a text. Every character is scored from what came before it."""
 
-import time
 from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch.nn.functional import cross_entropy
 
 from charrnn.engine.common.arrays import Floats, Ids
 from charrnn.engine.common.settings import LONGEST_NGRAM
 from charrnn.engine.common.slices import Sliced, finish
-from charrnn.engine.hardware.governor import Governor
-from charrnn.engine.hardware.machine import restoring_threads, use_threads
+from charrnn.engine.hardware.threads import in_parallel, shares, single_threaded
 from charrnn.engine.network.model import BatchState, Network
-from charrnn.engine.network.ngrams import window_rows
 from charrnn.engine.text.alphabet import Alphabet
-from charrnn.engine.text.batches import Batch, Spans, cut_by_length
+from charrnn.engine.text.batches import Batch, Examples, Spans, cut_by_length
+from charrnn.engine.text.bulk_contexts import examples_of
+from charrnn.engine.text.contexts import REACH
 
-_SLICE_FLOPS = 4e8  # a few milliseconds on a CPU
+_SLICE_FLOPS = 6e8  # on each thread: a few milliseconds
 _STREAM_LENGTH, _MOST_STREAMS, _WARM_UP = 4096, 32, 256
+_FEWEST_IN_SHARE = 8  # sequences
 _SAME_STATE = 1e-4
 
 
 class Scorer:
-    """Reads text with a network that it is lent, in slices of a few milliseconds."""
+    """Reads text with a network that it is lent, in slices of a few milliseconds. Use it `single_threaded`."""
 
-    def __init__(self, network: Network, alphabet: Alphabet, governor: Governor | None = None) -> None:
-        """Without a `governor`, the thread count is the caller's."""
-        self.network, self.alphabet, self._governor = network, alphabet, governor
+    def __init__(self, network: Network, alphabet: Alphabet, threads: int = 1) -> None:
+        self.network, self.alphabet = network, alphabet
         self._device = network.table.device
+        self._threads = threads if self._device.type == "cpu" else 1
         dense = network.shape.weights - network.table.numel()
         self._slice = min(8192, int(_SLICE_FLOPS / 2 / dense)) if self._device.type == "cpu" else 1 << 14
 
-    def mean_loss(self, batches: Iterable[Batch]) -> Sliced[float]:
-        """Yields between slices of work."""
+    def examples(self, batch: Batch) -> Examples:
+        return examples_of(batch, self.alphabet, self.network.shape)
+
+    def mean_loss(self, batches: Iterable[Examples]) -> Sliced[float]:
         total, count = 0.0, 0
-        for batch in batches:
-            losses, _ = yield from self._read(batch.tokens)
-            scored = losses[batch.scored]
+        for examples in batches:
+            losses, _ = yield from self._read(examples)
+            scored = losses[examples.scored]
             total, count = total + float(scored.sum(dtype=float)), count + scored.size
         return total / count
 
-    @restoring_threads()
+    @single_threaded()
     def each_afresh(self, texts: list[Ids], item_end: str) -> list[Floats]:
         """The losses of several texts, each from a fresh state. `item_end` follows each, and is scored too."""
         lengths = np.array([len(text) for text in texts])
         spans = Spans(lengths.cumsum() - lengths, lengths)
         result: list[Floats] = [np.zeros(0)] * len(texts)
         for which, batch in cut_by_length(np.concatenate([*texts, [0]]), spans, self.alphabet, item_end):
-            losses, _ = finish(self._read(batch.tokens))
-            for stream, number in enumerate(which.tolist()):
-                result[number] = losses[: lengths[number] + len(item_end), stream]
+            if not batch.scored.size:  # they are all empty
+                break
+            losses, _ = finish(self._read(self.examples(batch)))
+            for column, number in enumerate(which.tolist()):
+                result[number] = losses[: lengths[number] + len(item_end), column]
         return result
 
     def in_order(self, pieces: Iterable[Ids]) -> Iterator[Floats]:
@@ -63,22 +70,21 @@ class Scorer:
                 streams = min(_MOST_STREAMS, max(1, len(piece) // _STREAM_LENGTH))
                 block, piece = np.split(piece, [streams * _STREAM_LENGTH])
                 tokens = np.concatenate([context, block])
-                block_losses, state = self._side_by_side(tokens, streams, state)
+                whole = self.examples(Batch(tokens[:, None], np.ones((len(block), 1), bool)))
+                block_losses, state = self._side_by_side(_folded(whole, streams), state)
                 losses.append(block_losses)
-                context = tokens[-LONGEST_NGRAM:]
+                context = tokens[-REACH:]
             yield np.concatenate(losses)
 
-    @restoring_threads()
-    def _side_by_side(self, text: Ids, streams: int, first: BatchState) -> tuple[Floats, BatchState]:
+    @single_threaded()
+    def _side_by_side(self, examples: Examples, first: BatchState) -> tuple[Floats, BatchState]:
         """Read a text as several streams at once, which is quicker, with the result of reading it straight through.
 
         Each stream guesses its starting state from the characters just before it. A stream whose guess
         turns out to differ from the state that the stream before it ended in is read again.
         """
-        length = (len(text) - LONGEST_NGRAM) // streams
-        tokens = text[np.arange(LONGEST_NGRAM + length)[:, None] + length * np.arange(streams)]
-        if streams == 1:
-            losses, last = finish(self._read(tokens, first))
+        if examples.targets.shape[1] == 1:
+            losses, last = finish(self._read(examples, first))
             return losses[:, 0], last
 
         def handed_on(ends: BatchState) -> BatchState:
@@ -86,38 +92,50 @@ class Scorer:
                 torch.cat([start, end[:, :-1]], dim=1) for start, end in zip(first, ends, strict=True)
             )
 
-        starts = handed_on(finish(self._read(tokens[-LONGEST_NGRAM - _WARM_UP :]))[1])
-        losses, ends = finish(self._read(tokens, starts))
+        starts = handed_on(finish(self._read(examples.part(np.s_[-_WARM_UP:])))[1])
+        losses, ends = finish(self._read(examples, starts))
         while True:
             guesses, starts = starts, handed_on(ends)
             gaps = torch.stack([(a - b).abs() / (1 + b.abs()) for a, b in zip(guesses, starts, strict=True)])
-            wrong = (gaps.amax(dim=(0, 1, 3)) > _SAME_STATE).nonzero()[:, 0].tolist()
-            if not wrong:
+            wrong = (gaps.amax(dim=(0, 1, 3)) > _SAME_STATE).nonzero()[:, 0].cpu().numpy()
+            if not len(wrong):
                 return losses.T.ravel(), tuple(end[:, -1:].contiguous() for end in ends)
-            losses[:, wrong], mended = finish(
-                self._read(tokens[:, wrong], tuple(part[:, wrong] for part in starts))
-            )
+            again = self._read(examples.part(sequences=wrong), tuple(part[:, wrong] for part in starts))
+            losses[:, wrong], mended = finish(again)
             for end, part in zip(ends, mended, strict=True):
                 end[:, wrong] = part
 
-    def _read(self, tokens: Ids, state: BatchState | None = None) -> Sliced[tuple[Floats, BatchState]]:
-        """(context + time, batch) → losses, (time, batch), and the last state."""
-        network, streams = self.network, tokens.shape[1]
-        state = state or network.blank_state(streams)
-        losses = np.zeros((len(tokens) - LONGEST_NGRAM, streams), np.float32)
-        steps = max(4, self._slice // streams)
-        for start in range(0, len(losses), steps):
-            started = time.perf_counter()
-            if self._governor:
-                use_threads(self._governor.threads)
-            part = tokens[start : start + LONGEST_NGRAM + steps]
-            rows = torch.from_numpy(window_rows(part, self.alphabet, network.shape)).to(self._device)
-            targets = torch.from_numpy(part[LONGEST_NGRAM:].ravel()).to(self._device)
-            with torch.no_grad():  # never across a yield: it would leave gradients off for the caller
-                scores, state, _ = network(rows, state)
-                each = cross_entropy(scores, targets, reduction="none")
-            losses[start : start + steps] = each.view(-1, streams).cpu().numpy()
-            if self._governor:
-                self._governor.observe(time.perf_counter() - started, work=len(targets))
+    def _read(self, examples: Examples, state: BatchState | None = None) -> Sliced[tuple[Floats, BatchState]]:
+        """The losses, (time, batch), and the last state."""
+        length, batch = examples.targets.shape
+        parts = shares(batch, min(self._threads, max(1, batch // _FEWEST_IN_SHARE)))
+        state = tuple(part.clone() for part in state or self.network.blank_state(batch))
+        losses = np.zeros((length, batch), np.float32)
+        steps = max(4, self._slice * len(parts) // batch)
+
+        @torch.no_grad()  # never across a yield: it would leave gradients off for the caller
+        def read(times: slice, share: slice) -> None:
+            rows, recalled, targets = (
+                torch.from_numpy(each).to(self._device) for each in examples.part(times, share)[:3]
+            )
+            scores, last, _ = self.network(
+                rows, recalled, tuple(part[:, share].contiguous() for part in state)
+            )
+            each = cross_entropy(scores, targets.flatten(), reduction="none")
+            losses[times, share] = each.view(targets.shape).cpu().numpy()
+            for part, new in zip(state, last, strict=True):
+                part[:, share] = new
+
+        for start in range(0, length, steps):
+            in_parallel([partial(read, np.s_[start : start + steps], share) for share in parts])
             yield
         return losses, state
+
+
+def _folded(examples: Examples, streams: int) -> Examples:
+    """One long sequence, cut into `streams` that stand side by side."""
+
+    def fold(array: NDArray[Any]) -> NDArray[Any]:
+        return array.reshape(streams, -1, *array.shape[2:]).swapaxes(0, 1)
+
+    return Examples(*map(fold, examples))

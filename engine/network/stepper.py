@@ -1,12 +1,12 @@
 """model.py's network, one character at a time, in numpy.
 
 At that size a call's overhead is most of the cost, and numpy's is lower than PyTorch's.
-Every array may have a leading batch dimension, to write many items at once.
+Every array may have a leading batch dimension, to read many texts at once.
 """
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,9 +14,9 @@ from charrnn.engine.common.arrays import Flags, Floats, Ids, Weights
 from charrnn.engine.common.record import Record
 from charrnn.engine.common.settings import Clamp, Unit
 from charrnn.engine.network import cells
-from charrnn.engine.network.fused_lstm import FusedLSTM, affine, stack
-from charrnn.engine.network.ngrams import extend
+from charrnn.engine.network.fused import FusedHead, FusedLSTM
 from charrnn.engine.text.alphabet import Alphabet
+from charrnn.engine.text.contexts import ContextReader, Trail
 
 
 class State(NamedTuple):
@@ -24,8 +24,8 @@ class State(NamedTuple):
 
     hidden: list[Floats]  # for each layer
     cell: list[Floats]  # for each layer; only an LSTM uses it
-    hashes: list[Any]  # of the last 1, 2, … characters
     embedded: Floats  # the last input
+    trail: Trail  # of a single text; a batch has its contexts worked out in bulk
 
     def activation(self, unit: Unit) -> float:
         """From -1 to 1. A cell state has no bounds, so it goes through tanh as it does in the LSTM."""
@@ -35,8 +35,8 @@ class State(NamedTuple):
 
     def take(self, which: Ids | Flags) -> "State":
         """Some of a batch's sequences."""
-        hidden, cell, hashes = ([part[which] for part in parts] for parts in self[:3])
-        return State(hidden, cell, hashes, self.embedded[which])
+        hidden, cell = ([part[which] for part in parts] for parts in (self.hidden, self.cell))
+        return State(hidden, cell, self.embedded[which], self.trail)
 
 
 class Stepper:
@@ -50,10 +50,10 @@ class Stepper:
         for clamp in clamps:
             shape.require_unit(clamp.unit)
         self._end_id = alphabet.index.get(self.item_end)
-        self._codes = alphabet.codes.tolist()
+        self._contexts = ContextReader(alphabet, shape)
         self._table = weights["table"]
-        self._ones = np.ones(max(1, shape.ngrams), np.float32)  # a product with these sums rows quickly
-        self._head = stack(weights["head.weight"].T, bias=weights["head.bias"])
+        self._ones = np.ones(1 + len(shape.contexts), np.float32)  # a product with these sums rows quickly
+        self._head = FusedHead(shape, weights)
         self._layers: list[Callable[[Floats, Floats, Floats], dict[str, Floats]]] = []
         for number in range(shape.layers):
             names = ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
@@ -62,53 +62,41 @@ class Stepper:
                 FusedLSTM(layer) if shape.cell == "lstm" else partial(cells.STEPS[shape.cell], layer)
             )
 
-    def start(self, batch: int | None = None) -> State:
+    def blank(self, batch: int | None = None) -> State:
+        """All zeros."""
+        size = (batch, self.shape.hidden) if batch else self.shape.hidden
+        zeros: list[Floats] = [np.zeros(size, np.float32)] * self.shape.layers
+        return State(zeros, zeros, zeros[0], self._contexts.blank)
+
+    def start(self) -> State:
         """The state before any text: zeros, after reading the start symbol."""
-        shape, start = self.shape, self.alphabet.start
-        size = (batch, shape.hidden) if batch else shape.hidden
-        zeros: list[Floats] = [np.zeros(size, np.float32)] * shape.layers
-        hashes = [self._codes[start]]
-        while len(hashes) < shape.ngrams:
-            hashes.append(extend(hashes[-1], self._codes[start]))
-        blank = State(zeros, zeros, hashes, zeros[0])
-        return self._step(blank, np.full(batch, start) if batch else start)
+        return self.read(self.blank(), self.alphabet.start)
 
     def read(self, state: State, symbol: int) -> State:
         """The state after one more character. After an item's end, it starts afresh."""
-        return self.start() if symbol == self._end_id else self._step(state, symbol)
+        if symbol == self._end_id:
+            return self.start()
+        trail, rows = self._contexts.read(state.trail, symbol)
+        return self._step(state, rows, trail)
 
-    def read_each(self, state: State, symbols: Ids) -> State:
-        """`read` for a batch: one more character for each sequence."""
-        state = self._step(state, symbols)
-        if (ended := symbols == self._end_id).any():
-            fresh = self.start()
-            parts = (*state.hidden, *state.cell, *state.hashes, state.embedded)
-            for part, first in zip(
-                parts, (*fresh.hidden, *fresh.cell, *fresh.hashes, fresh.embedded), strict=True
-            ):
-                part[ended] = first
-        return state
-
-    def read_text(self, text: str, batch: int | None = None) -> State:
-        """With a `batch`, that many copies of the state."""
-        state = self.start(batch)
+    def read_text(self, text: str) -> State:
+        state = self.start()
         for symbol in self.alphabet.encode(text).tolist():
-            state = self.read_each(state, np.full(batch, symbol)) if batch else self.read(state, symbol)
+            state = self.read(state, symbol)
         return state
 
-    def scores(self, state: State) -> Floats:
-        """One for each symbol that could come next."""
-        if self.shape.ngrams:
-            return affine(state.hidden[-1], state.embedded, stacked=self._head)
-        return affine(state.hidden[-1], stacked=self._head)
+    def read_rows(self, state: State, rows: Ids) -> State:
+        """One more character for each text of a batch, given as its table rows: (batch, 1 + contexts)."""
+        return self._step(state, rows, state.trail)
 
-    def _step(self, state: State, symbol: int | Ids) -> State:
-        code = self._codes[symbol] if isinstance(symbol, int) else self.alphabet.codes[symbol]
-        longer = [extend(hashed, code) for hashed in state.hashes[:-1]]
-        rows: list[Any] = [self.shape.rows + symbol, *[hashed % self.shape.rows for hashed in longer]]
-        x = embedded = self._ones.dot(
-            self._table.take(rows if isinstance(symbol, int) else np.transpose(rows), axis=0)
+    def scores(self, state: State, recalled: Ids | None = None) -> Floats:
+        """One for each symbol that could come next. A batch needs its `recalled` characters."""
+        return self._head(
+            state.hidden[-1], state.embedded, state.trail.recalled if recalled is None else recalled
         )
+
+    def _step(self, state: State, rows: list[int] | Ids, trail: Trail) -> State:
+        x = embedded = self._ones.dot(self._table.take(rows, axis=0))
         hidden, cell = [], []
         for number, layer in enumerate(self._layers):
             values = layer(x, state.hidden[number], state.cell[number])
@@ -117,7 +105,7 @@ class Stepper:
             x = values["hidden"]
             hidden.append(x)
             cell.append(values.get("cell", x))
-        return State(hidden, cell, [code, *longer], embedded)
+        return State(hidden, cell, embedded, trail)
 
     def _clamp(self, values: dict[str, Floats], layer: int) -> None:
         here = [clamp for clamp in self._clamps if clamp.unit.layer == layer]

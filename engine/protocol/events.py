@@ -131,7 +131,6 @@ class Mark(NamedTuple):
 class Marked:
     marks: tuple[Mark, ...]
     share: float | None  # of the text that is copied, or of the items that are in the list
-    heldout_share: float | None  # the same for real held-out text
 
 
 @dataclass(frozen=True)

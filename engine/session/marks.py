@@ -14,7 +14,6 @@ from charrnn.engine.text.split import Split
 
 _LONGEST_PERIOD = 250
 _SHORTEST_LOOP = 80  # repeated characters; real text has rules and indents nearly this long
-_HELDOUT_READ = 20_000
 
 
 def loop_start(text: str) -> int | None:
@@ -35,7 +34,6 @@ class Marker(ABC):
     """Owns an index of the corpus, to tell which of the writing also stands there."""
 
     ready = False  # whether `learn` has finished
-    heldout_share: float | None = None  # what real unseen text gets
 
     @abstractmethod
     def learn(self, split: Split) -> Sliced[None]: ...
@@ -48,7 +46,7 @@ class Marker(ABC):
         start = loop_start(text)
         loop = () if start is None else (Mark(start, len(text), "loop"),)
         marks, share = self._find(text, starred)
-        return Marked((*marks, *loop), share, self.heldout_share)
+        return Marked((*marks, *loop), share)
 
 
 class ItemMarker(Marker):
@@ -76,14 +74,8 @@ class CopyMarker(Marker):
         self._copies: list[Mark] = []
 
     def learn(self, split: Split) -> Sliced[None]:
-        index = CopyIndex(split)
+        index = CopyIndex(split.corpus)
         yield from index.build()
-        heldout, copied = split.heldout_text(_HELDOUT_READ), 0.0
-        for start in range(0, len(heldout), 2000):
-            part = heldout[start : start + 2000]
-            copied += len(part) * share_copied(index.find(part), len(part))
-            yield
-        self.heldout_share = copied / len(heldout) if heldout else None
         self._index, self.ready = index, True
 
     def _find(self, text: str, starred: Collection[str]) -> tuple[list[Mark], float | None]:

@@ -54,6 +54,9 @@ def import_pytorch(report: Report) -> None:
         finally:
             gc.freeze()
             gc.enable()
+        from charrnn.engine.hardware.threads import stay_single_threaded
+
+        stay_single_threaded()
 
 
 def _default_source(command: Open) -> str:

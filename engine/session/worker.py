@@ -60,7 +60,7 @@ class Worker:
     def _serve(self) -> None:
         command = None
         try:
-            from charrnn.engine.hardware.threads import one_blas_thread
+            from charrnn.engine.hardware.blas import one_blas_thread
             from charrnn.engine.session.session import Session
 
             with one_blas_thread(), closing(Session(self._events.put, self._next)) as session:

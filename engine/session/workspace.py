@@ -23,7 +23,8 @@ from charrnn.engine.session.notebook import Notebook
 from charrnn.engine.storage import model_file, paths
 from charrnn.engine.storage.model_file import StoredModel
 from charrnn.engine.text.alphabet import Alphabet
-from charrnn.engine.text.split import Split, stored_split
+from charrnn.engine.text.split import Split
+from charrnn.engine.text.splitting import stored_split
 
 if TYPE_CHECKING:
     from charrnn.engine.training.saved_run import SavedRun
@@ -90,7 +91,7 @@ class Workspace:
             raise CharRNNError(
                 f"{self.path.stem} was deleted. To train on from its weights, first save it with s"
             )
-        run = self._run or resume_run(self.path, self.notify, moved_to, report, self.split)
+        run = self._run or resume_run(self.path, self.notify, more, moved_to, report, self.split)
         if run.record.progress.finished:
             run.run.extend(more.seconds, more.steps)
         self.train_with(run)
@@ -211,7 +212,7 @@ class Workspace:
             seconds_left=record.seconds_left,
             steps=progress.steps,
             chars_per_second=record.chars_per_second,
-            threads=self._run.run.threads if self._run else record.plan.threads,
+            threads=record.plan.threads,
             train_loss=progress.train_loss,
             heldout_loss=record.heldout_loss,
             guessing_loss=math.log(len(self.alphabet)),
@@ -228,8 +229,8 @@ class Workspace:
         self._chores.start("corpus", self._index(split))
 
     def _index(self, split: Split) -> Sliced[None]:
-        if split.holdout and self._counting_loss is None:
-            self._counting_loss = yield from counting_loss(split, self.record.plan.check_size)
+        if split.holdout:
+            self._counting_loss = yield from counting_loss(split)
             if self._run:
                 self._run.run.note_baseline(self._counting_loss)
             self._tell_status()

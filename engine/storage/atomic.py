@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -64,8 +65,18 @@ def replacing(path: Path) -> Iterator[Path]:
         with temporary.open("r+b") as file:
             os.fsync(file.fileno())
         temporary.chmod(mode)  # safetensors writes files that only their owner can read
-        temporary.replace(path)
+        _replace(temporary, path)
     except OSError as error:
         raise CharRNNError(f"Could not save {path}: {error.strerror or reason(error)}") from error
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _replace(new: Path, path: Path) -> None:
+    """Windows refuses while another program has the file open, as a reader or a virus scanner briefly does."""
+    for _ in range(20):
+        with suppress(PermissionError):
+            new.replace(path)
+            return
+        time.sleep(0.1)
+    new.replace(path)

@@ -15,7 +15,8 @@ import safetensors.numpy
 from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.errors import CharRNNError, reason
 from charrnn.engine.common.record import FORMAT, Record
-from charrnn.engine.storage import atomic
+from charrnn.engine.storage import atomic, small_tables
+from charrnn.engine.storage.migrations import migrate
 
 _KEY = "charrnn"
 
@@ -32,8 +33,7 @@ def write(path: Path, record: Record, best: Weights, resume: Weights | None = No
     text = json.dumps(
         {"format": FORMAT, **msgspec.to_builtins(record)}, separators=(",", ":"), allow_nan=False
     )
-    # The table is nearly all of a model, and half precision changes its loss by under 0.0001.
-    groups = {"best": best | {"table": best["table"].astype(np.float16)}, "resume": resume or {}}
+    groups = {"best": best | small_tables.pack(best["table"]), "resume": resume or {}}
     tensors = {
         f"{group}.{name}": np.ascontiguousarray(value)
         for group in groups
@@ -51,6 +51,11 @@ def read_record(path: Path) -> Record:
     """Only the header, which is quick."""
     with _opened(path) as file:
         return _record(path, file)
+
+
+def read_format(path: Path) -> int:
+    with _opened(path) as file:
+        return int(json.loads(file.metadata()[_KEY])["format"])
 
 
 def is_resumable(path: Path) -> bool:
@@ -99,7 +104,7 @@ def _record(path: Path, file: Any) -> Record:
             f"{path} has format {fields['format']}, newer than this version's {FORMAT}. Upgrade charrnn-tui"
         )
     try:
-        return msgspec.convert(fields, Record)
+        return msgspec.convert(migrate(fields), Record)
     except (msgspec.ValidationError, CharRNNError) as error:
         raise ValueError(str(error)) from error
 
@@ -111,6 +116,7 @@ def _group(file: Any, group: str) -> Weights:
     }
     if str(_checksum(metadata[_KEY], weights)) != metadata[group]:
         raise ValueError("its checksum is wrong")
+    small_tables.unpack(weights)
     if not all(value.dtype.kind == "f" and np.isfinite(value).all() for value in weights.values()):
         raise ValueError("its weights are not all finite numbers")
     return {name: value.astype(np.float32, copy=False) for name, value in weights.items()}

@@ -10,6 +10,7 @@ from charrnn.engine.common.arrays import Ids
 from charrnn.engine.common.errors import CharRNNError, Notify
 
 CODE_POINTS = 0x110000
+_IDEOGRAPHS = "\u2e80"  # the scripts from here on are not read as words
 
 
 def normalise(text: str) -> str:
@@ -43,6 +44,13 @@ class Alphabet:
     @cached_property
     def index(self) -> dict[str, int]:
         return {char: number for number, char in enumerate(self.symbols)}
+
+    @cached_property
+    def letters(self) -> Ids:
+        """By id: the code of its lower case if it can be part of a spaced word, and else 0."""
+        is_letter = (unicodedata.category(char)[0] in "LMN" and char < _IDEOGRAPHS for char in self.symbols)
+        codes = (ord(char.lower()[0]) * letter for char, letter in zip(self.symbols, is_letter, strict=True))
+        return np.array([*codes, 0], np.int64)
 
     def lookup(self, text: str) -> Ids:
         """One id per character, with -1 for those outside the alphabet."""

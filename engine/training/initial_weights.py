@@ -3,16 +3,19 @@
 import numpy as np
 
 from charrnn.engine.common.arrays import Ids, Weights
-from charrnn.engine.common.settings import Shape
+from charrnn.engine.common.settings import LARGE_ALPHABET, Shape
 
 
 def random_weights(shape: Shape, seed: int) -> Weights:
     rng = np.random.default_rng(seed)
     weights: Weights = {name: np.zeros(size, np.float32) for name, size in shape.tensors().items()}
+    spread = (
+        0.3 if shape.symbols > LARGE_ALPHABET else 1
+    )  # a rare symbol is seen too seldom to unlearn much noise
     for name, value in weights.items():
         if name == "table":  # hashed rows stay at zero: a context never seen says nothing
-            value[shape.rows :] = rng.standard_normal(value[shape.rows :].shape)
-        elif "weight" in name:
+            value[shape.rows :] = spread * rng.standard_normal(value[shape.rows :].shape)
+        elif "weight" in name and "gate" not in name:
             value[:] = rng.uniform(-1, 1, value.shape) / shape.hidden**0.5
         elif "bias_ih" in name and shape.cell == "lstm":  # the forget gate starts mostly open
             value[shape.hidden : 2 * shape.hidden] = 1

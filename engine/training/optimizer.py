@@ -8,7 +8,7 @@ from torch.optim.adam import adam
 class AdamW:
     """PyTorch's AdamW in its functional form. Making a `torch.optim.AdamW` takes a second of imports.
 
-    The gradients are views of one flat tensor, so that clipping and clearing them are one call each.
+    Its state is in flat tensors, so that clipping the gradient is one call.
     """
 
     def __init__(self, parameters: list[Tensor], betas: tuple[float, float], clip: float) -> None:
@@ -19,24 +19,24 @@ class AdamW:
         self.mean, self.square = torch.zeros_like(self._gradient), torch.zeros_like(self._gradient)
         self.count = self._gradient.new_zeros(())
         self._views = [self._split(flat) for flat in (self._gradient, self.mean, self.square)]
-        for parameter, gradient in zip(parameters, self._views[0], strict=True):
-            parameter.grad = gradient
 
-    def step(self, rate: float, weight_decay: float, loss_scale: float) -> None:
-        """The gradients come multiplied by `loss_scale`. Dividing that out and clipping are one step."""
+    def step(self, gradients: list[Tensor], examples: int, rate: float, weight_decay: float) -> None:
+        """Each of `gradients` is flat, and together they are the sum over so many `examples`."""
+        self._gradient.copy_(gradients[0])
+        for gradient in gradients[1:]:
+            self._gradient += gradient
         norm = self._gradient.dot(self._gradient).sqrt()
-        self._gradient /= (norm / self.clip).clamp(min=loss_scale)
+        self._gradient /= (norm / self.clip).clamp(min=examples)  # the mean, clipped
         for weight in self._weights:
             if weight.ndim > 1:  # biases do not decay
                 weight.mul_(1 - rate * weight_decay)
-        gradients, means, squares = self._views
+        parts, means, squares = self._views
         counts = list(self.count.repeat(len(means)))  # copies, since PyTorch adds 1 to each
         adam(
-            self._weights, gradients, means, squares, [], counts, fused=True, lr=rate,
+            self._weights, parts, means, squares, [], counts, fused=True, lr=rate,
             beta1=self.betas[0], beta2=self.betas[1], weight_decay=0.0, eps=1e-8, amsgrad=False, maximize=False,
         )  # fmt: skip
         self.count += 1
-        self._gradient.zero_()
 
     def _split(self, flat: Tensor) -> list[Tensor]:
         return [
@@ -48,7 +48,7 @@ class AdamW:
 class RowAdagrad:
     """Each row's steps shrink as it is used. A dense update of the table would cost more than the whole step."""
 
-    _DAMPING = 0.2  # keeps a row seen once from jumping to fit that one sighting
+    _DAMPING = 1.0  # keeps a row seen once from jumping to fit that one sighting
     # When rare rows are forgotten, one with this sum of squared gradients keeps half of itself.
     _WELL_USED = 15.0
 

@@ -5,23 +5,26 @@ Its rules are fitted to sweeps over texts of several kinds and sizes; docs/how-i
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any, get_args
 
-from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.errors import CharRNNError, Notify
 from charrnn.engine.common.options import Options
-from charrnn.engine.common.settings import Plan, Shape
-from charrnn.engine.hardware.machine import Machine
+from charrnn.engine.common.record import Record
+from charrnn.engine.common.settings import LARGE_ALPHABET, Context, Plan, Shape
+from charrnn.engine.hardware.machine import Machine, choose_device, machine_kind, measure_machine
 from charrnn.engine.hardware.memory import require_memory
 from charrnn.engine.text.corpus import Corpus
-from charrnn.engine.text.split import Split, new_split
+from charrnn.engine.text.split import Split
+from charrnn.engine.text.splitting import new_split
 
 _WIDTHS = (64, 96, 128, 160, 192, 256, 320, 384, 512, 768, 1024)
-_LARGE_ALPHABET = 600
 _CANDIDATES = 256
+_FEWEST_IN_SHARE = 8  # sequences; with fewer, a thread mostly waits for the others
+_PINNABLE = ("batch", "device", "precision", "threads")
 _SMALLEST_HASHED = 3000  # characters; on less, n-grams can only memorise
 _MOST_PASSES = 24
 _FEWEST_STEPS = 300
 _LONGEST_STEP = 0.045  # seconds; keys and the stream wait for a step to end
-_UNFUSED_COST = {"lstm": 1.0, "gru": 2.5, "rnn": 2.0}  # per operation, against the fused LSTM on a CPU
 _RATES = {"lstm": 0.01, "gru": 0.01, "rnn": 0.005}
 _CLASSIC = {"layers": 2, "hidden": 128, "batch": 50, "window": 50, "rate": 2e-3, "dropout": 0.0, "ngrams": 0}
 
@@ -41,11 +44,36 @@ def make_plan(
     return shape, plan, split
 
 
+def refit(record: Record, split: Split, asked: Options, notify: Notify) -> Plan:
+    """A stored plan, fitted to this machine if it was made for another kind. What the user chose stays."""
+    plan = record.plan
+    changes: dict[str, Any] = {
+        name: getattr(asked, name) for name in _PINNABLE[1:] if getattr(asked, name) not in (None, "auto")
+    }
+    pinned = {name: getattr(plan, name) for name in plan.pinned if getattr(plan, name) != "cuda"} | changes
+    options = Options(cell=record.shape.cell, window=plan.window, **pinned)
+    options = replace(
+        options, device=choose_device(options.device, notify), preset="classic" if plan.classic else None
+    )
+    if not changes and plan.machine == machine_kind(options.device):
+        return plan
+    planner = _Planner(split, options, measure_machine(options, notify))
+    fitted = replace(plan, pinned=tuple(pinned))
+    if plan.device == "cuda" and options.device == "cpu":  # a GPU's batch would take seconds a step
+        fitted = replace(fitted, batch=min(plan.batch, planner.batch_and_window(record.shape, math.inf)[0]))
+    fitted = planner.placed(fitted)
+    if str(fitted) != str(plan):
+        notify(f"Fitted to this machine: {fitted}.")
+    return fitted
+
+
 def describe(plan: Plan, options: Options) -> list[str]:
     """What a user should hear about a plan."""
     notices = []
     if not plan.holdout and options.holdout != 0:
-        notices.append("This corpus is too small to hold anything out, so there is no held-out loss.")
+        notices.append(
+            "This corpus is too small to hold anything out, or only repeats itself, so there is no held-out loss."
+        )
     if plan.steps and plan.seconds:
         notices.append(
             f"This corpus is small, so training ends after {plan.steps:,} steps at most. More would memorise it."
@@ -67,10 +95,10 @@ class _Planner:
         return next(filter(self._is_affordable, widest_first), self._shape(_WIDTHS[0]))
 
     def schedule(self, shape: Shape, fine_tuning: bool) -> Plan:
-        options, machine, split = self.options, self.machine, self.split
+        options, split = self.options, self.split
         classic = options.preset is not None
         characters = self._characters_read(shape)
-        batch, window = self._batch_and_window(shape, characters)
+        batch, window = self.batch_and_window(shape, characters)
         per_step = split.step_size(batch, window)
 
         # A small corpus stops early. That cap is set even where the time should end the run a little sooner,
@@ -83,11 +111,12 @@ class _Planner:
 
         repetition = _repetition(characters / split.train_size) if split.holdout else 0.0
         dropout = 0.3 * repetition if options.dropout is None else options.dropout
-        return Plan(
+        plan = Plan(
             seconds=options.seconds,
             steps=steps,
             seed=options.seed,
             holdout=split.holdout,
+            holdout_blocks=split.blocks,
             batch=batch,
             window=window,
             rate=options.rate or _peak_rate(shape, fine_tuning),
@@ -97,43 +126,61 @@ class _Planner:
             weight_decay=0.0 if classic else 0.1 + 0.2 * repetition,
             dropout=round(dropout, 3),
             input_dropout=0.0 if classic else round(dropout / 3, 3),
-            table_rate=0.5 if self._large_alphabet else 0.3,
-            table_dropout=0.03 if shape.ngrams else 0.0,
-            candidates=_CANDIDATES if self._large_alphabet and machine.device == "cpu" and not classic else 0,
+            table_rate=0.0 if classic else 0.5 if self._large_alphabet else 0.3,
+            table_dropout=0.03 if shape.contexts else 0.0,
+            pinned=tuple(name for name in _PINNABLE if getattr(options, name) not in (None, "auto")),
+        )
+        return self.placed(plan)
+
+    def placed(self, plan: Plan) -> Plan:
+        """The plan, with all that depends on this machine."""
+        machine, most_threads = self.machine, max(1, plan.batch // _FEWEST_IN_SHARE)
+        samples_softmax = self._large_alphabet and machine.device == "cpu" and not plan.classic
+        return replace(
+            plan,
+            candidates=_CANDIDATES if samples_softmax else 0,
             device=machine.device,
             precision=machine.precision,
-            threads=machine.threads if options.steps else options.threads,
+            threads=machine.threads if self.options.threads else min(machine.threads, most_threads),
+            machine=machine_kind(machine.device),
         )
 
     @property
     def _large_alphabet(self) -> bool:
-        return len(self.split.corpus.alphabet) > _LARGE_ALPHABET
+        return len(self.split.corpus.alphabet) > LARGE_ALPHABET
 
-    def _longest_ngram(self) -> int:
-        if self.options.ngrams is not None:
-            return self.options.ngrams if self.options.ngrams > 1 else 0  # a 1-gram is the character itself
-        if self.split.train_size < _SMALLEST_HASHED:
-            return 0
-        return 3 if self._large_alphabet else self.split.longest_ngram
+    def _contexts(self) -> tuple[Context, ...]:
+        longest = self.options.ngrams
+        usual = self.split.contexts
+        if longest is None:
+            if self.split.train_size < _SMALLEST_HASHED:
+                return ()
+            # Ideographs are nearly words, so two or three of them are context enough.
+            return tuple(each for each in usual if not self._large_alphabet or each in ("2", "3", "recall"))
+        if longest < 2:  # a 1-gram is the character itself
+            return ()
+        shorter = [each for each in usual if not each.isdigit() or int(each) < longest]
+        return tuple(each for each in get_args(Context) if each in (*shorter, str(longest)))
 
     def _shape(self, hidden: int) -> Shape:
-        options, ngrams = self.options, self._longest_ngram()
+        options, contexts = self.options, self._contexts()
         embedding = 24 if hidden <= 128 else 32
-        if self._large_alphabet or not ngrams:
+        if self._large_alphabet or not contexts:
             embedding = 64
         symbols = len(self.split.corpus.alphabet)
         plain = Shape(symbols, options.cell or "lstm", options.layers or 1, hidden, embedding)
-        if not ngrams:
+        if not contexts:
             return plain
-        ngrams_read = min(self.split.train_size, self._characters_read(plain)) * (ngrams - 1)
-        most_rows = 1 << 17 if embedding > 32 else 1 << 18  # 8M weights
-        rows = min(most_rows, _power_of_two(max(1024, ngrams_read / 8)))
-        return replace(plain, ngrams=ngrams, rows=options.rows or rows)
+        contexts_read = min(self.split.train_size, self._characters_read(plain)) * len(contexts)
+        # A megabyte's run must fit in 25 MB. A larger corpus earns a larger table.
+        most_weights = 6_000_000 if self.split.train_size < 2_000_000 else 10_000_000
+        rows = round(min(most_weights / embedding, max(1024, contexts_read / 8)))
+        return replace(plain, contexts=contexts, rows=options.rows or rows, gated=True)
 
     def _is_affordable(self, shape: Shape) -> bool:
         """Whether there is enough time to train its recurrent weights, and enough text to feed them."""
         characters, size = self._characters_read(shape), self.split.train_size
-        if shape.ngrams:
+        if shape.contexts:
             # Hashed inputs store what they read in one pass, so with them speed is worth more than width.
             reads_per_weight, weights_per_character = 25 if characters > size else 50, 0.7
         else:
@@ -141,13 +188,15 @@ class _Planner:
         weights = shape.recurrent_weights
         return characters >= reads_per_weight * weights and weights <= size * weights_per_character
 
-    def _batch_and_window(self, shape: Shape, characters: float) -> tuple[int, int]:
+    def batch_and_window(self, shape: Shape, characters: float) -> tuple[int, int]:
         """Many small steps beat few large ones, until there are some thousands of them."""
-        on_cpu, size = self.machine.device == "cpu", self.split.train_size
-        window = self.options.window or min(32 if on_cpu else 64, max(8, size))
+        size = self.split.train_size
+        window = self.options.window or min(32, max(8, size))
         # The other cells are not fused, so each character of a window costs a dozen calls, whatever the batch.
-        wanted = math.sqrt(characters) / (26 if shape.cell == "lstm" else 13)
-        largest = min(64, self._speed(shape) * _LONGEST_STEP / window) if on_cpu else 512
+        wanted = math.sqrt(min(characters, _MOST_PASSES * size)) / (26 if shape.cell == "lstm" else 13)
+        largest = 512.0
+        if self.machine.device == "cpu":
+            largest = min(64 * self.machine.threads, self._speed(shape) * _LONGEST_STEP / window)
         batch = max(16, _power_of_two(min(wanted, largest)))
         batch = min(batch, max(2, size // 500))  # each stream needs a stretch of its own
         return self.options.batch or self.split.batch_like(batch, window), window
@@ -157,14 +206,14 @@ class _Planner:
         if self.options.seconds:
             return self.options.seconds * self._speed(shape) / self.split.padding
         steps = self.options.steps or 1
-        return steps * self.split.step_size(*self._batch_and_window(shape, 1500 * steps))
+        return steps * self.split.step_size(*self.batch_and_window(shape, 1500 * steps))
 
     def _speed(self, shape: Shape) -> float:
         """Characters a second."""
         recurrent, scored, overhead = float(shape.recurrent_weights), shape.symbols, 2e-7
         if self.machine.device == "cpu":
-            recurrent *= _UNFUSED_COST[shape.cell]
-            scored, overhead = min(scored, 2 * _CANDIDATES + 100), 3.5e-6  # seconds, in look-ups and Python
+            scored = min(scored, 2 * _CANDIDATES + 100)
+            overhead = 1e-6 + 2e-6 / self.machine.threads  # seconds, in look-ups and Python
         operations = 6 * (recurrent + scored * shape.features)  # forward and back, for each character
         return 1 / (operations / self.machine.flops + overhead)
 
@@ -184,7 +233,7 @@ def _repetition(passes: float) -> float:
 
 
 def _peak_rate(shape: Shape, fine_tuning: bool) -> float:
-    rate_factor = 1.0 if shape.ngrams else 2.0
+    rate_factor = 1.0 if shape.contexts else 2.0
     if fine_tuning:
         rate_factor = 0.3
     return _RATES[shape.cell] * rate_factor * min(1, 256 / shape.hidden)

@@ -12,23 +12,19 @@ from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.errors import CharRNNError, Notify
 from charrnn.engine.common.history import Moment, Point
 from charrnn.engine.common.record import Record
-from charrnn.engine.common.settings import Sampling
 from charrnn.engine.common.slices import Sliced
-from charrnn.engine.hardware import machine
-from charrnn.engine.hardware.governor import Governor
-from charrnn.engine.hardware.threads import usable_threads
-from charrnn.engine.network.items import short_sample
+from charrnn.engine.hardware.memory import keep_freed_memory
+from charrnn.engine.hardware.threads import single_threaded
 from charrnn.engine.network.model import Network
-from charrnn.engine.network.scorer import Scorer
-from charrnn.engine.network.stepper import Stepper
+from charrnn.engine.storage.small_tables import as_stored
 from charrnn.engine.text.split import Split
 from charrnn.engine.training import schedule
+from charrnn.engine.training.checker import Checker
 from charrnn.engine.training.trainer import Trainer
 
-_FINAL_CHECK_SIZE = 500_000
+_CHECKING_SHARE = 0.06  # of a timed run, beyond which a check waits
 _MOST_ROLLBACKS = 5
 _SAFE_RATE = 0.01
-_MOMENT_LENGTH = 240
 
 
 class Run:
@@ -41,41 +37,39 @@ class Run:
         best: Weights,
         notify: Notify,
         resume: Weights | None = None,
-        machine_is_busy: bool = False,
     ) -> None:
-        machine.prepare()
-        self.record, self.split, self.best = record, split, best
+        keep_freed_memory()
+        self.record, self.split = record, split
         self.notify = notify
         plan, resume = record.plan, resume or {}
+        self.best = best if resume or plan.seconds else as_stored(best)
         live = {name: resume.get(name, value) for name, value in best.items()}
         self.network = Network(record.shape, live).to(plan.device)
         self.trainer = Trainer(self.network, split, plan)
         if resume:
             self.trainer.load_state_dict(resume)
-        self._scorer = Scorer(Network(record.shape, best).to(plan.device), split.corpus.alphabet)
-        self._governor = Governor(usable_threads(), first=1 if machine_is_busy else None)
+        self._checker = Checker(record, split, best)
+        self._checking_seconds = self._last_check_seconds = 0.0
         self._check: Iterator[None] | None = None
         self._losses: list[Tensor] = []
 
-    @property
-    def threads(self) -> int:
-        return self.record.plan.threads or self._governor.threads
-
+    @single_threaded()
     def tick(self) -> None:
         """One training step, or one slice of a check. The caller adds the time to the run's clock."""
-        machine.use_threads(self.threads)
-        torch.set_flush_denormal(True)
+        started = time.perf_counter()
         try:
             if self._check is None and self._check_due():
-                self._check = self._checking()
+                self._check, self._last_check_seconds = self._checking(), 0.0
             if self._check is None:
                 self._step()
-            elif next(self._check, True):
+                return
+            if next(self._check, True):
                 self._check = None
         except torch.OutOfMemoryError as error:
             raise CharRNNError("The GPU ran out of memory. Lower --batch or --hidden") from error
-        finally:
-            torch.set_flush_denormal(False)  # it holds for all arithmetic on this thread, the caller's too
+        self._last_check_seconds += time.perf_counter() - started
+        if self.record.progress.phase_steps:  # the one before the first step is not on the clock
+            self._checking_seconds += time.perf_counter() - started
 
     def spend(self, seconds: float) -> None:
         """The clock runs from a phase's first step to its last."""
@@ -86,16 +80,16 @@ class Run:
     def extend(self, seconds: float | None, steps: int | None) -> None:
         """Start another phase, with a fresh warm-up and decay."""
         record, progress = self.record, self.record.progress
-        threads = record.plan.threads or (usable_threads() if steps else None)
-        record.plan = replace(record.plan, seconds=seconds, steps=steps, threads=threads)
+        record.plan = replace(record.plan, seconds=seconds, steps=steps)
         progress.phase_start_step, progress.phase_start_seconds = progress.steps, progress.seconds
         progress.phase_points, progress.phase_checks = 0, 1 if record.moments else 0
         progress.finished, progress.rollbacks = False, 0
-        self._check = None
+        self._check, self._checking_seconds = None, 0.0
 
     def note_baseline(self, counting_loss: float | None) -> None:
         self.record.counting_loss = counting_loss
 
+    @single_threaded()
     def live_weights(self) -> Weights:
         """The weights to write with and to check, as they are now.
 
@@ -106,15 +100,23 @@ class Run:
         table = torch.from_numpy(weights["table"])
         if progress.forgot_at and self.record.fraction < 1:
             table.lerp_(torch.from_numpy(self.best["table"]), max(0.0, 1 - self._passes_since_forgetting()))
-        table.copy_(table.half())  # as the file stores it
         return weights
 
+    @single_threaded()
     def resume_state(self) -> Weights:
         """What continuing needs, beside the best weights. Call `check_health` first."""
         best = self.record.progress.best
         at_best = self.record.progress.finished and best and best.step == self.record.progress.steps
-        return self.trainer.state_dict() | ({} if at_best else self.network.weights())
+        state = self.trainer.state_dict() | ({} if at_best else self.network.weights())
+        if self.record.plan.seconds:  # a timed run never repeats bit for bit, so half precision will do
+            state |= {
+                name: torch.from_numpy(state[name]).half().numpy()
+                for name in ("table", "origin")
+                if name in state
+            }
+        return state
 
+    @single_threaded()
     def check_health(self) -> bool:
         """Bring the record up to date, and roll back if any number has gone bad. Returns whether all was well."""
         if not self._take_losses():
@@ -130,13 +132,10 @@ class Run:
         rate_scale = schedule.rate_scale(record)
         if record.shape.rows and record.fraction > 0.03:  # any sooner, the speed is not known
             self._forget_on_schedule()
-        started = time.perf_counter()
         loss, characters = self.trainer.step(progress.steps, rate_scale)
         progress.steps += 1
         progress.characters += characters
         self._losses.append(loss)
-        if record.plan.device == "cpu":
-            self._governor.observe(time.perf_counter() - started)
         # Reading a loss waits for a GPU, so there they are read in bunches.
         if record.plan.device == "cpu" or len(self._losses) >= 16:
             self._take_losses()
@@ -176,23 +175,33 @@ class Run:
                 record.plan = replace(plan, steps=min(end_of_pass, plan.steps or end_of_pass))
 
     def _check_due(self) -> bool:
-        return (
-            schedule.checks_due(self.record.fraction) > self.record.progress.phase_checks
-            or self.record.fraction >= 1
+        record = self.record
+        if record.fraction >= 1:
+            return True
+        is_due = schedule.checks_due(record.fraction) > record.progress.phase_checks
+        # A run in steps checks at fixed steps, so that it can be repeated. A timed one puts training first.
+        is_affordable = (
+            self._checking_seconds + self._last_check_seconds
+            <= _CHECKING_SHARE * record.progress.phase_seconds
         )
+        return is_due and (is_affordable or not record.plan.seconds)
 
     def _checking(self) -> Iterator[None]:
         """Changes nothing until its last slice, so that a run saved in the middle just checks again."""
         record, progress = self.record, self.record.progress
-        last, reached = record.fraction >= 1, schedule.checks_due(self.record.fraction)
+        last, reached = record.fraction >= 1, schedule.checks_due(record.fraction)
         healthy = self.check_health()
         if not healthy and not last:
             return
         loss, weights = None, self.live_weights()
         yield
+        if (
+            last or not record.plan.seconds
+        ):  # these must score the same after they have been saved and read again
+            weights = as_stored(weights)
+            yield
         if record.plan.holdout:
-            self._scorer.network.set_weights(weights)
-            loss = yield from self._scorer.mean_loss(self.split.heldout(record.plan.check_size))
+            loss = yield from self._checker.sample_loss(weights)
             if not math.isfinite(loss):
                 return self._roll_back()
         point = Point(
@@ -201,26 +210,24 @@ class Run:
         better = loss is None or progress.best is None or loss <= progress.best.loss
         kept_loss = loss if better else record.heldout_loss
         if last and loss is not None:
-            better, kept_loss = yield from self._final_comparison(better)
-        record.moments.append(Moment(point.step, point.seconds, self._moment(weights)))
+            better, kept_loss = yield from self._final_comparison(weights, better)
+        text = yield from self._checker.moment(weights)
+
+        record.moments.append(Moment(point.step, point.seconds, text))
         if loss is not None:
             record.heldout_curve.append(point)
         if better:
             self.best, progress.best = weights, point
         record.heldout_loss, progress.phase_checks, progress.finished = kept_loss, reached, last
 
-    def _final_comparison(self, better_on_sample: bool) -> Sliced[tuple[bool, float]]:
+    def _final_comparison(self, weights: Weights, better_on_sample: bool) -> Sliced[tuple[bool, float]]:
         """Whether the last weights are the best, and the best's loss, on all the held-out text."""
-        loss = yield from self._scorer.mean_loss(self.split.heldout(_FINAL_CHECK_SIZE))
+        loss = yield from self._checker.full_loss(weights)
         if better_on_sample:
             return True, loss
-        self._scorer.network.set_weights(self.best)
-        earlier_loss = yield from self._scorer.mean_loss(self.split.heldout(_FINAL_CHECK_SIZE))
+        self.best = as_stored(self.best)
+        earlier_loss = yield from self._checker.full_loss(self.best)
         return loss <= earlier_loss, min(loss, earlier_loss)
-
-    def _moment(self, weights: Weights) -> str:
-        stepper = Stepper(self.record, weights, self.split.corpus.alphabet)
-        return "".join(short_sample(stepper, "", _MOMENT_LENGTH, Sampling(), seed=0))
 
     def _roll_back(self) -> None:
         record, progress, plan = self.record, self.record.progress, self.record.plan

@@ -12,6 +12,7 @@ from msgspec import structs
 from charrnn.engine.common.errors import CharRNNError, reason
 from charrnn.engine.common.record import Record
 from charrnn.engine.storage import atomic, model_file, paths
+from charrnn.engine.storage.small_tables import as_stored
 from charrnn.engine.training.run import Run
 
 _SAVE_SHARE = 0.01  # of the time, as far as the limits below allow
@@ -70,7 +71,7 @@ class SavedRun:
 
         def write() -> None:
             try:
-                model_file.write(path, record, best, resume)
+                model_file.write(path, record, as_stored(best), resume)
                 self._saved_as = record.progress
             finally:
                 wait = (time.monotonic() - started) / _SAVE_SHARE

@@ -2,7 +2,6 @@
 
 import shutil
 from contextlib import ExitStack, suppress
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +12,13 @@ from charrnn.engine.common.record import Record
 from charrnn.engine.common.settings import Shape
 from charrnn.engine.hardware import machine
 from charrnn.engine.storage import atomic, model_file, paths, saved_runs
+from charrnn.engine.storage.small_tables import as_stored
 from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.corpus import Corpus
-from charrnn.engine.text.split import Split, stored_split
+from charrnn.engine.text.split import Split
+from charrnn.engine.text.splitting import stored_split
 from charrnn.engine.training.initial_weights import inherited_weights, random_weights
-from charrnn.engine.training.planner import describe, make_plan
+from charrnn.engine.training.planner import describe, make_plan, refit
 from charrnn.engine.training.run import Run
 from charrnn.engine.training.saved_run import SavedRun
 
@@ -36,7 +37,7 @@ def start_run(
         run = _new_run(corpus, options, notify, parent)
         _require_disk_space(path, run.record.shape)
         if not path.exists():  # takes the name. With --force, the old model stays until there is a new one
-            model_file.write(path, run.record, run.best, run.trainer.state_dict())
+            model_file.write(path, run.record, as_stored(run.best), run.resume_state())
         for notice in (*corpus.notices, *describe(run.record.plan, options)):
             notify(notice)
         return SavedRun(run, path, lock.pop_all())
@@ -45,6 +46,7 @@ def start_run(
 def resume_run(
     path: Path,
     notify: Notify,
+    options: Options,
     moved_to: str | Path | None = None,
     report: Report = quiet,
     split: Split | None = None,
@@ -60,8 +62,7 @@ def resume_run(
         if split is None or split.corpus.source.sha256 != record.source.sha256:
             split = stored_split(record, moved_to, report)
         record.source = split.corpus.source
-        if not machine.has_device(record.plan.device):
-            record.plan = replace(record.plan, device="cpu", precision="float32")
+        record.plan = refit(record, split, options, notify)
         return SavedRun(Run(record, split, best, notify, resume), path, lock.pop_all())
 
 
@@ -85,7 +86,7 @@ def _new_run(corpus: Corpus, options: Options, notify: Notify, parent_path: Path
     if parent:
         symbols = sorted({*parent.record.alphabet, *corpus.alphabet.symbols})
         corpus = corpus.with_alphabet(Alphabet("".join(symbols)))
-    measured = machine.measure_machine(options)
+    measured = machine.measure_machine(options, notify)
     shape, plan, split = make_plan(corpus, options, measured, parent.record.shape if parent else None)
     if parent:
         weights = inherited_weights(
@@ -96,7 +97,8 @@ def _new_run(corpus: Corpus, options: Options, notify: Notify, parent_path: Path
         if not plan.classic:  # else the first hundreds of steps go on learning which symbols are rare
             weights["head.bias"][:] = np.log(split.frequencies() * shape.symbols)
     record = Record(corpus.alphabet.symbols, corpus.mode, shape, plan, corpus.source)
-    return Run(record, split, weights, notify, machine_is_busy=measured.busy)
+    record.parent = parent_path.stem if parent_path else None
+    return Run(record, split, weights, notify)
 
 
 def _require_disk_space(path: Path, shape: Shape) -> None:

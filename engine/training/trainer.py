@@ -1,5 +1,9 @@
 """One step of truncated backpropagation through time."""
 
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -8,19 +12,31 @@ from torch.nn.functional import cross_entropy
 from charrnn.engine.common.arrays import Flags, Floats, Ids, Weights
 from charrnn.engine.common.settings import Plan
 from charrnn.engine.hardware.machine import mixed_precision
+from charrnn.engine.hardware.threads import in_parallel, shares
 from charrnn.engine.network.model import Candidates, Dropout, Network
-from charrnn.engine.network.ngrams import window_rows
+from charrnn.engine.text.batches import Examples
+from charrnn.engine.text.contexts import NOTHING
 from charrnn.engine.text.split import Split
 from charrnn.engine.training.optimizer import AdamW, RowAdagrad
 
 _UNSCORED = -100  # cross_entropy's ignore_index
-# Autocast runs cuDNN's RNNs in float16, even when asked for bfloat16, and there a large batch's gradients would
-# round to zero. Scaling by a power of two changes nothing elsewhere.
-_LOSS_SCALE = 1024
+
+
+class _Gradients(NamedTuple):
+    """What one share of the batch found. The loss and the gradients are sums over its characters."""
+
+    loss: Tensor
+    characters: int
+    layers: Tensor  # flat
+    rows: Tensor  # (positions, rows)
+    row_scales: Tensor
+    embedded: Tensor  # (positions, embedding)
 
 
 class Trainer:
     """Owns the optimisers and the state that is carried from window to window.
+
+    Each thread takes one share of the batch, and their gradients are added in a fixed order.
 
     Everything random in a step comes from the seed and the step's number, so there is no generator to save.
     """
@@ -36,40 +52,76 @@ class Trainer:
         # What a fine-tuned table goes back to when it forgets: its parent's.
         self.origin = network.table.detach().clone() if plan.fine_tuning and network.shape.rows else None
         self.carried = network.blank_state(plan.batch)
-        self._kept_rows = np.array([1] + [1 - plan.table_dropout] * (network.shape.ngrams - 1), np.float32)
+        self._kept_rows = np.array([1] + [1 - plan.table_dropout] * len(network.shape.contexts), np.float32)
+        self._shares = shares(plan.batch, plan.threads)
+        self._feeds: list[Iterator[tuple[Examples, Flags]]] = []
         if plan.candidates:
             weight = np.sqrt(split.frequencies())
             self._inclusion = (plan.candidates * weight / weight.sum()).clip(max=1).astype(np.float32)
 
-    @torch.enable_grad()
     def step(self, number: int, rate_scale: float) -> tuple[Tensor, int]:
-        """Learn from one batch at `rate_scale` times the planned rates. Returns the loss and the characters scored."""
-        plan, network = self.plan, self.network
-        rng = np.random.default_rng([plan.seed, 2, number])
-        batch = self.split.training(number, plan, rng)
-        rows = self._tensor(window_rows(batch.tokens, self.split.corpus.alphabet, network.shape))
-        dropout = self._dropout(rows, rng)
-        candidates, targets = (
-            self._candidates(batch.targets, rng) if plan.candidates else (None, batch.targets)
+        """Learn from one batch at `rate_scale` times the planned rates. Returns the loss and the characters scored.
+
+        Steps must come in order.
+        """
+        plan = self.plan
+        self._feeds = self._feeds or [
+            self.split.training(number, plan, self.network.shape, share) for share in self._shares
+        ]
+        found = in_parallel([partial(self._gradients, number, share) for share in range(len(self._shares))])
+        characters = sum(each.characters for each in found)
+
+        def update_layers() -> None:
+            self.layers.step(
+                [each.layers for each in found], characters, plan.rate * rate_scale, plan.weight_decay
+            )
+
+        def update_table() -> None:
+            for each in found if plan.table_rate else ():
+                # The table's rate falls more slowly, or the text read last would hardly be stored.
+                self.rows.step(each.rows, each.row_scales, each.embedded, plan.table_rate * rate_scale**0.4)
+
+        if len(found) > 1:
+            in_parallel([update_table, update_layers])
+        else:
+            update_table()
+            update_layers()
+        return torch.stack([each.loss for each in found]).sum() / characters, characters
+
+    @torch.enable_grad()
+    def _gradients(self, step: int, share: int) -> _Gradients:
+        """Forward and back through one share's window."""
+        plan, streams = self.plan, self._shares[share]
+        rng = np.random.default_rng([plan.seed, 2, step, share])
+        examples, carried = next(self._feeds[share])
+        rows, targets, recalled, candidates = (
+            self._tensor(examples.rows),
+            examples.targets,
+            examples.recalled,
+            None,
         )
-        if batch.scored is not None:
-            targets = np.where(batch.scored, targets, _UNSCORED)
-        carried = self._tensor(np.zeros(plan.batch, bool) if batch.carried is None else batch.carried)
-        state = tuple(part * carried[:, None] for part in self.carried)
+        row_scales = self._mask(rng, (targets.size, rows.shape[2]), self._kept_rows)
+        dropout = self._dropout(row_scales, len(carried), rng)
+        if plan.candidates:
+            candidates, places = self._candidates(examples, rng)
+            targets, recalled = places[targets], np.where(recalled == NOTHING, NOTHING, places[recalled])
+        targets = np.where(examples.scored, targets, _UNSCORED)
+        keeps_state = self._tensor(carried)[:, None]
+        state = tuple(part[:, streams] * keeps_state for part in self.carried)
 
         with mixed_precision(self.device.type, plan.precision):
-            scores, self.carried, embedded = network(rows, state, dropout, candidates)
-        embedded.retain_grad()
-        loss = cross_entropy(scores.float(), self._tensor(targets.ravel()))
-        torch.autograd.backward(loss * _LOSS_SCALE)
+            scores, state, embedded = self.network(rows, self._tensor(recalled), state, dropout, candidates)
+        # A sum, not a mean: cuDNN works in float16, where a large batch's mean gradients would round to zero.
+        loss = cross_entropy(scores.float(), self._tensor(targets.ravel()), reduction="sum")
+        by_input, *by_layer = torch.autograd.grad(loss, [embedded, *self.layers.parameters])
 
-        count = targets.size if batch.scored is None else int(batch.scored.sum())
-        self.layers.step(plan.rate * rate_scale, plan.weight_decay, _LOSS_SCALE)
-        if not plan.classic and dropout.rows is not None:
-            # The table's rate falls more slowly, or the text read last would hardly be stored.
-            gradient = embedded.grad.flatten(0, 1) * (count / _LOSS_SCALE)
-            self.rows.step(rows.flatten(0, 1), dropout.rows, gradient, plan.table_rate * rate_scale**0.4)
-        return loss.detach(), count
+        for part, new in zip(self.carried, state, strict=True):
+            part[:, streams] = new
+        flat = torch.cat([each.flatten() for each in by_layer])
+        characters = int(examples.scored.sum())
+        return _Gradients(
+            loss.detach(), characters, flat, rows.flatten(0, 1), row_scales, by_input.flatten(0, 1)
+        )
 
     def state(self) -> dict[str, Tensor]:
         """The live tensors that, with the weights, make the next step what it is."""
@@ -93,29 +145,32 @@ class Trainer:
 
     def load_state_dict(self, saved: Weights) -> None:
         for name, value in self.state().items():
-            value.copy_(torch.from_numpy(saved[name]).view_as(value))
+            if (
+                not name.startswith("carried") or saved[name].shape == value.shape
+            ):  # the batch may have been refitted
+                value.copy_(torch.from_numpy(saved[name]).view_as(value))
 
-    def _dropout(self, rows: Tensor, rng: np.random.Generator) -> Dropout:
+    def _dropout(self, row_scales: Tensor, batch: int, rng: np.random.Generator) -> Dropout:
         """One mask of inputs and one of outputs serve the whole window: cheaper, and the state does not flicker."""
-        plan, shape, (time, batch, each) = self.plan, self.network.shape, rows.shape
+        plan, shape = self.plan, self.network.shape
         return Dropout(
-            self._mask(rng, (time * batch, each), self._kept_rows),
+            row_scales,
             self._mask(rng, (batch, shape.embedding), 1 - plan.input_dropout) if plan.input_dropout else None,
             self._mask(rng, (batch, shape.hidden), 1 - plan.dropout) if plan.dropout else None,
         )
 
-    def _candidates(self, targets: Ids, rng: np.random.Generator) -> tuple[Candidates, Ids]:
-        """A sampled softmax: the batch's targets and a sample of the other symbols, and each target's place there.
+    def _candidates(self, examples: Examples, rng: np.random.Generator) -> tuple[Candidates, Ids]:
+        """A sampled softmax: the batch's targets and a sample of the other symbols, and each symbol's place there.
 
         A sampled symbol stands for 1 / inclusion of its kind, so that the softmax's total is right on average.
         """
         inclusion = self._inclusion.copy()
-        inclusion[targets] = 1
+        inclusion[examples.targets] = inclusion[examples.recalled] = 1
         included = rng.random(len(inclusion)) < inclusion
         candidates = Candidates(
             self._tensor(np.flatnonzero(included)), self._tensor(np.log(inclusion[included]))
         )
-        return candidates, included.cumsum()[targets] - 1
+        return candidates, included.cumsum() - 1
 
     def _mask(self, rng: np.random.Generator, size: tuple[int, ...], kept: float | Floats) -> Tensor:
         return self._tensor(np.divide(rng.random(size, np.float32) < kept, kept, dtype=np.float32))

@@ -20,10 +20,12 @@ FILES = {
 
 
 @contextmanager
-def serving(content, monkeypatch):
+def serving(content, monkeypatch, statuses=()):
+    statuses = list(statuses)
+
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            self.send_response(200)
+            self.send_response(statuses.pop(0) if statuses else 200)
             self.end_headers()
             self.wfile.write(content)
 
@@ -63,3 +65,22 @@ def test_offline_the_message_says_where_to_put_the_file(cli):
 def test_a_question_to_a_model_downloads_nothing_unasked(cli, prose):
     assert cli("copies", "shakespeare-ready", prose).refused("add --corpus shakespeare")
     assert cli("copies", "shakespeare-ready", prose, "--corpus", "shakespeare").refused("download failed")
+
+
+def test_a_busy_server_is_tried_again_and_then_named(shared, monkeypatch):
+    monkeypatch.setattr("charrnn.corpora.download._PAUSE", 0)
+    content = (shared / "corpora/names.txt").read_bytes()
+    with (
+        serving(content, monkeypatch, [429, 429]),
+        pytest.raises(CharRNNError, match="429 Too Many Requests"),
+    ):
+        load_corpus("names")
+    with serving(content, monkeypatch, [429]):
+        assert load_corpus("names").items
+
+
+def test_a_certificate_error_is_named(monkeypatch):
+    monkeypatch.setattr("charrnn.corpora.download._PAUSE", 0)
+    with serving(b"", monkeypatch), pytest.raises(CharRNNError, match="certificate"):
+        monkeypatch.setattr(catalogue, "HOST", catalogue.HOST.replace("http:", "https:"))
+        load_corpus("names")

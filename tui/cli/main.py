@@ -1,5 +1,6 @@
 """The `charrnn-tui` command. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import errno
 import io
 import os
 import sys
@@ -70,9 +71,6 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         code: int = cli(arguments, print_error=False, exit_on_error=False)
         sys.stdout.flush()
-    except BrokenPipeError:  # the reader has had enough, as `head` does
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except KeyboardInterrupt:
         return 130
     except CycloptsError as error:
@@ -80,6 +78,14 @@ def main(arguments: list[str] | None = None) -> int:
         notify(f"charrnn-tui: {reason(error)} See --help.")
         return 2
     except (CharRNNError, OSError, MemoryError) as error:
+        if _is_closed_pipe(error):  # the reader has had enough, as `head` does
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
         notify(f"charrnn-tui: {reason(error).rstrip('.')}.")
         return 1
     return code
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    is_invalid_write = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and is_invalid_write)

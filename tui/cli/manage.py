@@ -124,12 +124,10 @@ def _corpus_facts(
 
 
 def _model_facts(model: str, counting: bool, corpus: str | None) -> dict[str, object]:
-    from charrnn.engine.common.record import FORMAT
-
     loaded = load(model)
     record, shape, progress = loaded.record, loaded.record.shape, loaded.record.progress
     return {
-        "format": FORMAT,
+        "format": loaded.format,
         "mode": record.mode,
         "cell": shape.cell,
         "layers": shape.layers,

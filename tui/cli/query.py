@@ -12,7 +12,7 @@ from charrnn import engine
 from charrnn.engine.common.display import glyph, one_line
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.results import Score
-from charrnn.engine.common.settings import DEFAULT_TEMPERATURE, Feature, choose_seed
+from charrnn.engine.common.settings import DEFAULT_TEMPERATURE, Device, Feature, choose_seed
 from charrnn.tui.cli.output import AsJson, Text, notify, write, write_facts, write_json
 from charrnn.tui.cli.train import MovedCorpus
 
@@ -24,8 +24,8 @@ File = Annotated[str, Parameter(allow_leading_hyphen=False, help="A text file. D
 _BARS = 15
 
 
-def load(model: str) -> "Model":
-    return engine.load(model, notify)
+def load(model: str, device: Device = "auto") -> "Model":
+    return engine.load(model, notify, device)
 
 
 def read(file: str, encoding: str | None) -> Iterable[str]:
@@ -119,10 +119,11 @@ def score(
     ] = False,
     per_char: Annotated[bool, Parameter(help="Show the surprise at each character.")] = False,
     encoding: Encoding = None,
+    device: Annotated[Device, Parameter(help="auto takes CUDA when it works.")] = "auto",
     as_json: AsJson = False,
 ) -> None:
     """Measure how well a model predicts a text."""
-    loaded, total = load(model), Score(0, 0.0)
+    loaded, total = load(model, device), Score(0, 0.0)
     details: dict[str, list[object]] = {
         key: [] for key, wanted in (("lines", per_line), ("chars", per_char)) if wanted
     }

@@ -11,6 +11,7 @@ from charrnn.tui.dialogs.prompts import Ask, Choose, Edit
 from charrnn.tui.dialogs.save import ask_and_save
 from charrnn.tui.panes.main_pane import MainPane
 from charrnn.tui.state import AppState, Send, any_of
+from charrnn.tui.widgets.clipboard import copy_text
 from charrnn.tui.widgets.knob import Knob
 from charrnn.tui.widgets.text_view import TextView
 
@@ -110,8 +111,7 @@ class GeneratorPane(MainPane):
     def action_copy(self) -> None:
         items = self.state.chosen_items()
         text = "\n".join(items) or self.state.text
-        self.app.copy_to_clipboard(text)
-        self.notify(f"Copied {plural(len(items), 'item') if items else plural(len(text), 'character')}.")
+        copy_text(self.app, text, plural(len(items), "item") if items else plural(len(text), "character"))
 
     def action_save(self, ending: str = "txt") -> None:
         ask_and_save(self.app, self.state, self.send, ending)
@@ -135,10 +135,8 @@ class GeneratorPane(MainPane):
         elif self.state.by_surprise:
             parts.append("coloured by surprise")
         parts += [f"clamped {clamp}" for clamp in stream.clamps]
-        share, real = self.state.marked.share, self.state.marked.heldout_share
-        if share is not None:
+        if (share := self.state.marked.share) is not None:
             parts.append(f"{share:.0%} {self.state.rules.unoriginal}")
-            parts[-1] += "" if real is None else f" (real held-out text: {real:.0%})"
         return " · ".join(parts)
 
     def _hint(self, stream: StreamChanged) -> str:

@@ -17,7 +17,7 @@ from charrnn.engine.common.results import Copy
 from charrnn.engine.common.slices import finish
 from charrnn.engine.network.lesson import Lesson
 from charrnn.engine.text.corpus import load_corpus
-from charrnn.engine.text.split import TextSplit
+from charrnn.engine.text.text_split import TextSplit
 from tests.conftest import SMALL, story
 
 UNSEEN = builtin.brackets()[-20_000:]
@@ -87,7 +87,7 @@ def test_a_planted_copy_is_found_with_its_file_and_line(cli, monkeypatch):
     for first in range(700, 716):  # at every offset from the index's stride
         planted = "".join(lines[first:])[:32]
         assert learned.copies(f"é{planted}é") == [Copy(1, 33, "b.txt", first - 499)]
-    assert not learned.copies("".join(lines[700:])[:31]) and not learned.copies("".join(lines[1480:1500]))
+    assert not learned.copies("".join(lines[700:])[:31]) and learned.copies("".join(lines[1480:1500]))
     Path("mine.txt").write_text("".join(lines[:40]))
     assert cli("copies", learned.path, "mine.txt").out.endswith("100.0% copied\n")
 
@@ -99,7 +99,7 @@ def test_info_works_out_the_counting_baseline(cli, model):
 
 def test_counting_beats_guessing_only_where_there_is_a_pattern(shared):
     def loss(path):
-        return finish(counting_loss(TextSplit(load_corpus(path, Options(mode="text")), 8000), 8000))
+        return finish(counting_loss(TextSplit(load_corpus(path, Options(mode="text")), 8000)))
 
     assert loss(shared / "untidy/one-line-pi.txt") == pytest.approx(math.log(10), abs=0.01)
     assert 1.3 < loss(shared / "corpora/alice.txt") < 1.8
@@ -116,7 +116,7 @@ def test_counting_beats_guessing_only_where_there_is_a_pattern(shared):
 )
 def test_the_verdict_reads_the_curve(model, losses, verdict):
     heldout, trained = (
-        [Point(n, 10 * n, loss) for n, loss in enumerate(each)] for each in (losses, range(6, 0, -1))
+        [Point(20 * n, 10 * n, loss) for n, loss in enumerate(each)] for each in (losses, range(6, 0, -1))
     )
     assert str(replace(model.record, heldout_curve=heldout, train_curve=trained).verdict) == verdict
 

@@ -1,15 +1,17 @@
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pytest
 
 from charrnn.engine import CharRNNError, train
-from charrnn.engine.common.settings import Sampling
+from charrnn.engine.common.settings import Context, Sampling
 from charrnn.engine.network import cells
-from charrnn.engine.network.fused_lstm import FusedLSTM
+from charrnn.engine.network.fused import FusedLSTM
 from charrnn.engine.network.gumbel import draw_each, write_quickly
+from charrnn.engine.network.item_batch import ItemBatch
 from charrnn.engine.network.model import Network
 from charrnn.engine.network.sampler import probabilities, surprise, write
 from charrnn.engine.network.scorer import Scorer
@@ -57,9 +59,11 @@ def test_drawn_characters_follow_predict(model):
 
 
 @pytest.mark.parametrize("cell", ["lstm", "gru", "rnn"])
-@pytest.mark.parametrize("ngrams", [0, 8])
-def test_the_samplers_step_equals_the_networks(model, cell, ngrams):
-    shape = replace(model.record.shape, cell=cell, layers=3, ngrams=ngrams, rows=97 * bool(ngrams))
+@pytest.mark.parametrize(("contexts", "gated"), [((), False), (("2", "8"), False), (get_args(Context), True)])
+def test_the_samplers_step_equals_the_networks(model, cell, contexts, gated):
+    shape = replace(
+        model.record.shape, cell=cell, layers=3, contexts=contexts, rows=97 * bool(contexts), gated=gated
+    )
     rng = np.random.default_rng(0)
     weights = {
         name: value + 0.1 * rng.standard_normal(value.shape, np.float32)
@@ -69,14 +73,15 @@ def test_the_samplers_step_equals_the_networks(model, cell, ngrams):
         Stepper(replace(model.record, shape=shape), weights, model.alphabet),
         model.alphabet.encode(story(1)),
     )
-    state, batch, losses = stepper.start(), stepper.start(2), []
+    state, batch, losses = stepper.start(), ItemBatch(stepper, 2), []
     for symbol in ids.tolist():
         losses.append(surprise(stepper.scores(state), symbol))
-        state, batch = stepper.read(state, symbol), stepper.read_each(batch, np.array([0, symbol]))
+        state = stepper.read(state, symbol)
+        batch.read(np.array([0, symbol]))
     assert next(Scorer(Network(shape, weights), model.alphabet).in_order([ids])) == pytest.approx(
         losses, abs=1e-4
     )
-    assert stepper.scores(batch)[1] == pytest.approx(stepper.scores(state), abs=1e-4)
+    assert batch.scores()[1] == pytest.approx(stepper.scores(state), abs=1e-4)
 
 
 @pytest.mark.parametrize("cell", ["lstm", "gru", "rnn"])

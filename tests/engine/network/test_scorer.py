@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from charrnn.engine import train
 from charrnn.engine.network import scorer
-from tests.conftest import story
+from tests.conftest import SMALL, story
 
 
 def test_score_is_predict_one_character_at_a_time(model):
@@ -24,7 +25,8 @@ def test_reading_in_lanes_equals_reading_straight_through(quoting_model, monkeyp
     assert [loss for _, loss in quoting_model.surprises(text)] == pytest.approx(straight, abs=2e-3)
 
 
-def test_score_agrees_with_the_reported_held_out_loss(model, prose):
+def test_score_agrees_with_the_reported_held_out_loss(prose):
+    model = train(prose, steps=100, holdout=0.2, **SMALL)
     heldout = prose.read_text()[-model.record.plan.holdout :]
     assert model.score(heldout).loss == pytest.approx(model.heldout_loss, abs=0.01)
 

@@ -146,7 +146,7 @@ def test_loops_and_copies_are_marked_as_they_stream(model, prose):
     app.settle()
     marked = app.last(events.Marked)
     assert marked.marks[0].source == "prose.txt line 1" and marked.marks[0].end >= 200
-    assert marked.marks[-1].kind == "loop" and 0 < marked.heldout_share <= 1
+    assert marked.marks[-1].kind == "loop" and 0 < marked.share <= 1
 
 
 def test_a_lists_items_take_the_prime_and_can_be_starred(list_model):

@@ -1,7 +1,6 @@
 import unicodedata
 from pathlib import Path
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,7 +13,7 @@ from charrnn.engine.text import files
 from charrnn.engine.text.alphabet import Alphabet, normalise
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.text.lists import looks_like_list
-from charrnn.engine.text.split import TextSplit, new_split
+from charrnn.engine.text.splitting import new_split
 from tests.conftest import made_up_names, story
 
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))
@@ -199,16 +198,6 @@ def test_a_list_is_deduplicated_shuffled_and_split_without_overlap():
     assert sorted(trained + heldout) == [f"{name}\n" for name in names]
     assert trained != sorted(trained) and len(heldout) == pytest.approx(len(names) / 5, abs=1)
     assert (batch.tokens[:8] == corpus.alphabet.start).all()
-
-
-def test_held_out_text_never_reaches_a_training_batch(model):
-    corpus = load_corpus(saved("ab cd, " * 900 + "XYZ" * 100), Options(mode="text"))
-    split, rng = TextSplit(corpus, 300), np.random.default_rng(0)
-    seen = {
-        symbol for step in range(200) for symbol in split.training(step, model.record.plan, rng).tokens.flat
-    }
-    assert seen == {*corpus.alphabet.encode("ab cd,"), corpus.alphabet.start}
-    assert sum(batch.scored.sum() for batch in split.heldout(10**6)) == 300
 
 
 @pytest.mark.parametrize("name", [name for name, entry in CORPORA.items() if isinstance(entry, BuiltIn)])

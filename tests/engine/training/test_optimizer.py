@@ -15,6 +15,10 @@ def loss(weight, bias, step):
     return ((weight + bias) * (step + 1)).sin().sum()
 
 
+def gradient(parameters, step):
+    return torch.cat([each.flatten() for each in torch.autograd.grad(loss(*parameters, step), parameters)])
+
+
 @pytest.mark.parametrize("clip", [0.5, 100])
 def test_adamw_is_pytorchs_with_clipping_and_no_decay_of_biases(clip):
     ours, theirs = parameters(), parameters()
@@ -22,8 +26,7 @@ def test_adamw_is_pytorchs_with_clipping_and_no_decay_of_biases(clip):
     groups = [{"params": theirs[:1], "weight_decay": 0.1}, {"params": theirs[1:], "weight_decay": 0}]
     reference = torch.optim.AdamW(groups, 0.05, (0.9, 0.99))
     for step in range(10):
-        (1024 * loss(*ours, step)).backward()
-        optimizer.step(0.05, 0.1, loss_scale=1024)
+        optimizer.step([gradient(ours, step), 3 * gradient(ours, step)], 4, 0.05, 0.1)
         reference.zero_grad()
         loss(*theirs, step).backward()
         torch.nn.utils.clip_grad_norm_(theirs, clip)
@@ -36,8 +39,7 @@ def test_without_momentum_it_comes_to_rmsprop():
     ours, theirs = parameters(), parameters()
     optimizer, reference = AdamW(ours, (0.0, 0.95), clip=1e9), torch.optim.RMSprop(theirs, 0.01, alpha=0.95)
     for step in range(10):
-        loss(*ours, step).backward()
-        optimizer.step(0.01 / (1 - 0.95 ** (step + 1)) ** 0.5, 0, loss_scale=1)
+        optimizer.step([gradient(ours, step)], 1, 0.01 / (1 - 0.95 ** (step + 1)) ** 0.5, 0)
         reference.zero_grad()
         loss(*theirs, step).backward()
         reference.step()

@@ -2,10 +2,10 @@ import pytest
 
 from charrnn.engine import CharRNNError
 from charrnn.engine.common.options import Options, parse_time
-from charrnn.engine.hardware.governor import Governor
 from charrnn.engine.hardware.machine import Machine, measure_machine
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.training.planner import describe, make_plan
+from charrnn.engine.training.starting import start_run
 
 LAPTOP = Machine("cpu", "float32", 2, 1e11)
 
@@ -29,8 +29,10 @@ def test_a_small_corpus_is_regularised_and_finishes_early(large, prose):
 
 
 def test_the_default_holds_out_a_tenth_up_to_a_limit(large, prose):
-    assert make_plan(large, Options(), LAPTOP)[1].holdout == 100_000
-    assert make_plan(load_corpus(prose), Options(), LAPTOP)[1].holdout == len(prose.read_text()) // 10
+    assert make_plan(large, Options(), LAPTOP)[1].holdout == pytest.approx(100_000, abs=64)
+    assert make_plan(load_corpus(prose), Options(), LAPTOP)[1].holdout == pytest.approx(
+        len(prose.read_text()) / 10, abs=64
+    )
 
 
 def test_flags_override_the_planner(large):
@@ -52,9 +54,9 @@ def test_classic_is_char_rnn(large):
 
 def test_a_plan_in_steps_uses_no_timings():
     assert (
-        measure_machine(Options(steps=5))
-        == measure_machine(Options(steps=5))
-        != measure_machine(Options(time="5s"))
+        measure_machine(Options(steps=5), print)
+        == measure_machine(Options(steps=5), print)
+        != measure_machine(Options(time="5s"), print)
     )
 
 
@@ -78,25 +80,18 @@ def test_times_are_read_as_people_write_them():
             parse_time(bad)
 
 
-def test_the_governor_leaves_a_thrashing_thread_count_after_two_steps(monkeypatch):
-    monkeypatch.setattr("psutil.cpu_percent", lambda: 100)
-    governor, used = Governor(2), []
-    for _ in range(50):
-        used.append(governor.threads)
-        governor.observe({1: 0.01, 2: 0.4}[governor.threads])
-    assert used == [2, 2] + [1] * 48
+def test_a_gpu_plans_no_larger_steps_for_a_small_text(prose):
+    gpu, cpu = (
+        make_plan(load_corpus(prose), Options(), machine)[1]
+        for machine in (Machine("cuda", "bfloat16", 1, 1e14, 8e10), LAPTOP)
+    )
+    assert (gpu.batch, gpu.window, gpu.steps) == (cpu.batch, cpu.window, cpu.steps)
 
 
-def test_the_governor_follows_the_quicker_thread_count(monkeypatch):
-    monkeypatch.setattr("psutil.cpu_percent", lambda: 0)
-    governor = Governor(2)
-    for step_seconds, quicker in (
-        ({1: 0.01, 2: 0.006}, 2),
-        ({1: 0.01, 2: 0.03}, 1),
-        ({1: 0.01, 2: 0.006}, 2),
-    ):
-        used = []
-        for _ in range(4000):
-            used.append(governor.threads)
-            governor.observe(step_seconds[governor.threads])
-        assert used[2000:].count(quicker) > 1900
+def test_a_default_run_on_a_megabyte_fits_in_25_mb_at_every_save(shared):
+    run = start_run(load_corpus(shared / "corpora/shakespeare.txt"), Options(), print)
+    sizes = [run.path.stat().st_size]
+    while run.record.progress.steps < 3:
+        run.tick()
+    run.close()
+    assert max(*sizes, run.path.stat().st_size) <= 25e6

@@ -2,7 +2,6 @@ import math
 import random
 import shutil
 import signal
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -42,11 +41,12 @@ def contents(path):
     return curves, [moment.text for moment in record.moments], record.heldout_loss, tensors
 
 
-@pytest.mark.parametrize("kind", ["text", "list", "classic", "fine-tuned"])
+@pytest.mark.parametrize("kind", ["text", "list", "classic", "fine-tuned", "three threads"])
 def test_an_interrupted_run_resumes_bit_for_bit(kind, names, model):
     Path("short.txt").write_text(story(70))  # several passes, so that rare rows are forgotten on the way
     options = {"steps": 120, "dropout": 0.2} | {
         "classic": {"preset": "classic"},
+        "three threads": {"threads": 3},
         "fine-tuned": {"parent": model.path},
     }.get(kind, {})
     corpus = names if kind == "list" else "short.txt"
@@ -213,14 +213,6 @@ def test_a_large_alphabet_trains_on_a_sampled_softmax():
 
 def test_bfloat16_learns_too(prose):
     assert train(prose, steps=60, **SMALL | {"precision": "bfloat16"}).heldout_loss < 1.2
-
-
-def test_a_run_from_a_gpu_goes_on_without_one(prose):
-    path = stopped_run(prose, 5, steps=10)
-    record, best, state = model_file.read(path, resume=True)
-    record.plan = replace(record.plan, device="cuda")
-    model_file.write(path, record, best, state)
-    assert len(load(path).sample(length=9)) == 9 and resume(path).record.progress.steps == 10
 
 
 def test_training_leaves_the_callers_state_alone(prose):

@@ -1,0 +1,116 @@
+"""What the network is told about the text just read, beside its last character.
+
+Each context is hashed to one row of the input table, and the rows are added to the character's own:
+
+    2 … 8    the last so many characters
+    word     the word so far, in lower case; between words, the last character
+    words    that, with the word before it
+    column   the place in the line
+    recall   how many of the last characters also stood together a little earlier in this text
+
+Recall also names the character that came next that time, whose score the network can raise. That is how it
+repeats a name that it has just met. This is the plain form; bulk_contexts.py does whole batches at once.
+"""
+
+from typing import Any, NamedTuple
+
+from charrnn.engine.common.settings import Shape
+from charrnn.engine.text.alphabet import Alphabet
+
+REACH = 2048  # characters that recall looks back over
+RECALL_LENGTHS = (1, 2, 3, 5, 8, 12)
+LAST_COLUMN = 100
+NOTHING = -1  # recalled
+# A word's hash is the sum of its letters, each times the number for its place.
+PLACE_FACTORS = [pow(1_103_515_245, place + 1, 16_777_213) for place in range(32)]
+PRIME = 2_147_483_647
+_WORD, _WORDS, _COLUMN, _RECALL = range(0x110001, 0x110005)  # no character has these codes
+
+
+def extend(hashed: Any, code: Any) -> Any:
+    """A hash with one more number in it. This and the four below take ints or int64 arrays."""
+    return (hashed * 1_103_515_245 + code) % PRIME
+
+
+def word_hash(word: Any) -> Any:
+    return extend(word, _WORD)
+
+
+def words_hash(previous: Any, word: Any) -> Any:
+    return extend(extend(previous, _WORDS), word)
+
+
+def column_hash(column: Any, non_letter: Any) -> Any:
+    return extend(extend(column, _COLUMN), non_letter)
+
+
+def recall_hash(length: Any) -> Any:
+    return extend(length, _RECALL)
+
+
+class Trail(NamedTuple):
+    """What must be kept of the text so far, to work out the next character's contexts."""
+
+    ngrams: list[int]  # hashes of the last 1, 2, … characters
+    word: int = 0
+    word_length: int = 0
+    previous_word: int = 0
+    column: int = 0
+    recent: str = ""  # the last REACH ids, as a string so that it can be searched
+    recalled: int = NOTHING
+
+
+class ContextReader:
+    """Follows one text, a character at a time."""
+
+    def __init__(self, alphabet: Alphabet, shape: Shape) -> None:
+        self._codes, self._letters, self._start = (
+            alphabet.codes.tolist(),
+            alphabet.letters.tolist(),
+            alphabet.start,
+        )
+        self._contexts, self._rows = shape.contexts, shape.rows
+        ngrams = [self._codes[self._start]]
+        while len(ngrams) < shape.ngrams:
+            ngrams.append(extend(ngrams[-1], ngrams[0]))
+        self.blank = Trail(ngrams)
+
+    def read(self, trail: Trail, symbol: int) -> tuple[Trail, list[int]]:
+        """The trail after one more character, and the table rows to read: its own, then one for each context."""
+        ngrams, word, word_length, previous_word, column, recent, recalled = trail
+        code, letter = self._codes[symbol], self._letters[symbol]
+        ngrams = [code, *[extend(hashed, code) for hashed in ngrams[:-1]]]
+        if letter:
+            word = (word + letter * PLACE_FACTORS[word_length % 32]) % PRIME
+            word_length += 1
+        elif word_length:
+            previous_word, word, word_length = word, 0, 0
+        column = 0 if code == 10 or symbol == self._start else column + 1
+
+        rows = [self._rows + symbol]
+        for context in self._contexts:
+            if context == "word":
+                hashed = word_hash(word if letter else code)
+            elif context == "words":
+                hashed = words_hash(previous_word, word if letter else code)
+            elif context == "column":
+                hashed = column_hash(min(column, LAST_COLUMN), 0 if letter else code)
+            elif context == "recall":
+                recent = recent[1 - REACH :] + chr(symbol)
+                length, recalled = _recall(recent)
+                hashed = recall_hash(length)
+            else:
+                hashed = ngrams[int(context) - 1]
+            rows.append(hashed % self._rows)
+        return Trail(ngrams, word, word_length, previous_word, column, recent, recalled), rows
+
+
+def _recall(text: str) -> tuple[int, int]:
+    """The length of the longest ending of `text` that also stands earlier, and what followed it the last time."""
+    longest, follower = 0, len(text) - 1  # the follower's place; a longer match can only lie at or before it
+    for length in RECALL_LENGTHS:
+        place = text.rfind(text[-length:], 0, follower)
+        if place < 0:
+            break
+        longest, follower = length, place + length
+    return longest, ord(text[follower]) if longest else NOTHING

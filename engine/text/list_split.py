@@ -1,0 +1,70 @@
+"""The split of a list."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from charrnn.engine.common.arrays import Flags, Ids
+from charrnn.engine.common.modes import END
+from charrnn.engine.common.settings import Plan, Shape
+from charrnn.engine.text.batches import Batch, Examples, Spans, cut, cut_by_length
+from charrnn.engine.text.bulk_contexts import examples_of
+from charrnn.engine.text.corpus import Corpus
+from charrnn.engine.text.split import Split
+
+
+class ListSplit(Split):
+    """A list's distinct items, shuffled by the seed, with the first `holdout` of them held out."""
+
+    padding = 1.5  # a batch of items is as long as its longest
+    contexts = ("2", "3", "4", "5")
+
+    def __init__(self, corpus: Corpus, items: Spans, holdout: int, seed: int) -> None:
+        order = np.arange(len(items), dtype=np.uint32)
+        np.random.default_rng(seed).shuffle(order)
+        items = items.take(order)
+        self.corpus = replace(corpus, items=items)  # so that only one copy need be kept
+        self.holdout = holdout
+        self._heldout, self._train = items.take(np.s_[:holdout]), items.take(np.s_[holdout:])
+        self.train_size = int(self._train.lengths.sum()) + len(self._train)
+
+    def training(
+        self, first_step: int, plan: Plan, shape: Shape, share: slice
+    ) -> Iterator[tuple[Examples, Flags]]:
+        places = np.arange(plan.batch)[share]
+        for step in count(first_step):
+            batch = self._cut((places + step * plan.batch) % len(self._train))
+            yield examples_of(batch, self.corpus.alphabet, shape), np.zeros(len(places), bool)
+
+    def heldout(self, most: int) -> Iterator[Batch]:
+        items = self._heldout.take(np.s_[: self._items_in(most)])
+        return (batch for _, batch in cut_by_length(self.corpus.ids, items, self.corpus.alphabet, END))
+
+    def training_sample(self, most: int, piece: int) -> Iterator[Batch]:
+        each = self._items_in(piece)
+        for start in range(0, min(len(self._train), each * most // piece), each):
+            yield self._cut(np.s_[start : start + each])
+
+    def heldout_text(self, most: int) -> str:
+        ids, decode = self.corpus.ids, self.corpus.alphabet.decode
+        items = self._heldout.take(np.s_[:most])
+        spans = zip(items.starts.tolist(), items.lengths.tolist(), strict=True)
+        return "".join(decode(ids[start : start + length]) + END for start, length in spans)[:most]
+
+    def step_size(self, batch: int, window: int) -> float:
+        return batch * (self.train_size / len(self._train))
+
+    def longest_sequence(self, window: int) -> int:
+        return int(self._train.lengths.max()) + 1
+
+    def batch_like(self, batch: int, window: int) -> int:
+        items = round(batch * window / self.step_size(1, window) / self.padding)
+        return min(256, len(self._train), max(8, items))
+
+    def _items_in(self, characters: int) -> int:
+        return max(1, characters * len(self._train) // self.train_size)
+
+    def _cut(self, which: Ids | slice) -> Batch:
+        return cut(self.corpus.ids, self._train.take(which), self.corpus.alphabet, END)
