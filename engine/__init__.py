@@ -10,7 +10,7 @@ from charrnn.engine.common.errors import CharRNNError
 
 if TYPE_CHECKING:
     from charrnn.engine.api.corpora import read
-    from charrnn.engine.api.library import catalogue, delete, rename, runs
+    from charrnn.engine.api.library import catalogue, delete, notes, rename, runs
     from charrnn.engine.api.model import Model, load
     from charrnn.engine.api.training import resume, train
 
@@ -20,6 +20,7 @@ __all__ = [
     "catalogue",
     "delete",
     "load",
+    "notes",
     "read",
     "rename",
     "resume",
@@ -28,7 +29,7 @@ __all__ = [
 ]
 _MODULES = {
     "corpora": ("read",),
-    "library": ("catalogue", "delete", "rename", "runs"),
+    "library": ("catalogue", "delete", "notes", "rename", "runs"),
     "model": ("Model", "load"),
     "training": ("resume", "train"),
 }

@@ -9,6 +9,8 @@ from hypothesis import HealthCheck, settings
 
 from charrnn.corpora import builtin, catalogue
 from charrnn.engine import train
+from charrnn.engine.common.options import Options
+from charrnn.engine.text.corpus import load_corpus
 from charrnn.tui.cli.main import main
 
 SHARED = Path(os.environ.get("CHARRNN_SHARED", Path(__file__).parents[2] / "shared"))
@@ -60,6 +62,18 @@ def made_up_names(count=600):
     rng = random.Random(0)
     syllables = [consonant + vowel for consonant in "klmnrst" for vowel in "aeio"]
     return sorted({"".join(rng.choices(syllables, k=rng.randint(2, 3))).title() for _ in range(count)})
+
+
+def text_of(source, **options):
+    corpus = load_corpus(source, Options(**options))
+    return corpus.alphabet.decode(corpus.ids)
+
+
+def saved(content, name="corpus.txt"):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
 
 
 def _written(factory, name, text):

@@ -1,7 +1,7 @@
 """All that the screen knows. Events update it, and every pane and page draws from it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from charrnn.engine.common.lesson_view import LessonView
 from charrnn.engine.common.modes import MODES, ModeRules
@@ -31,6 +31,7 @@ class AppState:
     loading: events.Loading = field(default_factory=lambda: events.Loading("Starting"))
     listed: events.RunsListed = field(default_factory=lambda: events.RunsListed((), ()))
     model: events.ModelOpened | None = None
+    failed: do.Open | None = None  # the last corpus asked for, if it could not be opened
     training: events.TrainingUpdated | None = None
     overlay: events.Overlaid | None = None
     stream: events.StreamChanged | None = None
@@ -53,7 +54,9 @@ class AppState:
             case events.ModelOpened():
                 if self.model and self.model.id != event.id:
                     self.overlay = self.ranking = self.items = None
-                self.model = event
+                self.model, self.failed = event, None
+            case events.OpenFailed(request):
+                self.failed = request
             case events.TrainingUpdated():
                 self.training = event
             case events.Overlaid():
@@ -84,6 +87,23 @@ class AppState:
     def cursor(self) -> int | None:
         """Characters before the cursor; None while it follows the end."""
         return self.predicted.cursor if self.predicted else None
+
+    def retraining(self) -> do.Open | None:
+        """The request for a new run on the corpus last asked for, read as it was. None if its place is unknown."""
+        model = self.model
+        if self.failed and self.failed.source and self.failed.kind != "model":
+            return replace(self.failed, options=self._with_reading(self.failed.options))
+        if model and model.corpus:
+            options = self._with_reading(model.reading)
+            return do.Open(
+                model.corpus, options, kind="corpus", more_sources=model.more_paths, may_download=False
+            )
+        return None
+
+    def _with_reading(self, reading: Options) -> Options:
+        return replace(
+            self.options, mode=reading.mode, encoding=reading.encoding, column=reading.column, raw=reading.raw
+        )
 
     def turn_knob(self, steps: float) -> None:
         notch = round(self.temperature / TEMPERATURE_STEP + steps)

@@ -2,21 +2,22 @@
 
 import csv
 import io
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from html import escape
 from pathlib import Path
 from uuid import uuid4
 
-from charrnn.corpora.catalogue import CORPORA
+from charrnn.corpora.catalogue import CORPORA, READY_MODELS
 from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.display import HEAT, UNIT, glyph, heat_level, ink, unit_level, visible
-from charrnn.engine.common.record import Record
+from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.record import Record, Source
 from charrnn.engine.common.settings import Sampling, Unit
 from charrnn.engine.network.transcript import Transcript
-from charrnn.engine.storage import atomic, model_file, paths
+from charrnn.engine.storage import atomic, model_file
 
-ENDINGS = (paths.SUFFIX, ".csv", ".html")
 _ROWS = 5
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>{title}</title>
@@ -33,18 +34,36 @@ b {{ border-bottom: 2px solid #888 }}
 """
 
 
-def write(
-    path: Path, force: bool, model: Path, record: Record, best: Weights, text: Callable[[], str]
-) -> None:
-    """By the ending: the model without its private parts, its loss history, or else `text`."""
-    ending = path.suffix.lower()
+def write_model(path: Path, force: bool, model: Path, record: Record, best: Weights) -> None:
+    """The weights and the losses, with none of the corpus's text or names. The samples that it wrote go too."""
+    is_public = record.source.path in CORPORA
+    source = record.source if is_public else Source("", record.source.sha256, raw=record.source.raw)
+    parent = record.parent if record.parent in READY_MODELS else None
+    shared = replace(
+        record, id=uuid4().hex, source=source, parent=parent, moments=record.moments if is_public else []
+    )
+    with _claimed(path, force, model, record):
+        model_file.write(path, shared, best)
+
+
+def write_bytes(path: Path, force: bool, model: Path, record: Record, content: bytes) -> None:
+    with _claimed(path, force, model, record), atomic.replacing(path) as temporary:
+        temporary.write_bytes(content)
+
+
+def require_ending(path: Path, endings: Sequence[str]) -> str:
+    if (ending := path.suffix.lower()) not in endings:
+        raise CharRNNError(
+            f"Cannot tell what to write to {path}. End its name in {', '.join(filter(None, endings))}"
+        )
+    return ending
+
+
+@contextmanager
+def _claimed(path: Path, force: bool, model: Path, record: Record) -> Iterator[None]:
     with atomic.locked(path):
-        atomic.refuse_to_replace(path, force, model, record.source.path)
-        if ending == paths.SUFFIX:
-            source = record.source if record.source.path in CORPORA else replace(record.source, path="")
-            return model_file.write(path, replace(record, id=uuid4().hex, source=source), best)
-        with atomic.replacing(path) as temporary:
-            temporary.write_bytes((history(record) if ending == ".csv" else text()).encode())
+        atomic.refuse_to_replace(path, force, model, *record.source.paths)
+        yield
 
 
 def history(record: Record) -> str:

@@ -12,7 +12,7 @@ from charrnn.engine.common.results import Ranking, UnitMatch
 from charrnn.engine.common.settings import Feature
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.stepper import Stepper
-from charrnn.engine.text.alphabet import normalise
+from charrnn.engine.reading.normalising import normalise
 from charrnn.engine.text.batches import Spans, cut
 from charrnn.engine.text.bulk_contexts import examples_of
 from charrnn.engine.text.contexts import ContextReader

@@ -2,46 +2,67 @@
 
 import logging
 from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import dataclass, field
 
 from charrnn.corpora.catalogue import CORPORA
 from charrnn.engine.common.errors import Notify, Report, quiet
 from charrnn.engine.common.modes import Mode
 from charrnn.engine.common.options import Options
-from charrnn.engine.common.places import user_path
+from charrnn.engine.common.places import Sources, user_path
+from charrnn.engine.reading.decoding import read_in_pieces
 from charrnn.engine.text.corpus import Corpus, load_corpus
-from charrnn.engine.text.files import read_in_pieces
 
 _log = logging.getLogger("charrnn")
 
 
+@dataclass(frozen=True)
 class Reading:
     """A corpus as it would be learned."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
-        self.characters, self.alphabet = len(corpus.ids), corpus.alphabet.symbols
-        self.mode, self.encoding = corpus.mode, corpus.encoding
-        self.items = len(corpus.items) if corpus.items else None
-        entry = CORPORA.get(corpus.source.path)
-        self.credit = entry.credit if entry else None
+    _corpus: Corpus = field(repr=False)
+    characters: int
+    alphabet: str
+    mode: Mode
+    items: int | None
+    encoding: str
+    columns: tuple[str, ...]
+    credit: str | None
+
+    @property
+    def text(self) -> str:
+        return "".join(self.pieces())
+
+    def pieces(self) -> Iterator[str]:
+        """The text, a little at a time. A list gives its distinct items, one to a line."""
+        return self._corpus.pieces()
 
 
 def read(
-    corpus: str | Path,
+    corpus: Sources,
     *,
     mode: Mode | None = None,
     encoding: str | None = None,
     column: str | None = None,
+    raw: bool = False,
     notify: Notify = _log.info,
     report: Report = quiet,
 ) -> Reading:
-    loaded = load_corpus(corpus, Options(mode=mode, encoding=encoding, column=column), report)
-    for notice in loaded.notices:
+    loaded = load_corpus(corpus, Options(mode=mode, encoding=encoding, column=column, raw=raw), report)
+    for notice in (loaded.summary(), *loaded.notices):
         notify(notice)
-    return Reading(loaded)
+    entry, items = CORPORA.get(loaded.source.path), len(loaded.items) if loaded.items else None
+    return Reading(
+        loaded,
+        len(loaded.ids),
+        loaded.alphabet.symbols,
+        loaded.mode,
+        items,
+        loaded.encoding,
+        loaded.columns,
+        entry.credit if entry else None,
+    )
 
 
-def open_text(file: str, encoding: str | None = None) -> Iterator[str]:
+def open_text(file: str, encoding: str | None, notify: Notify) -> Iterator[str]:
     """A text file of any size, or "-" for standard input, in pieces for `Model.score`."""
-    return read_in_pieces(None if file == "-" else user_path(file), encoding)
+    return read_in_pieces(None if file == "-" else user_path(file), encoding, notify)

@@ -1,10 +1,13 @@
 """What there is to open: the catalogue and the saved runs."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from charrnn.corpora.catalogue import CORPORA, READY_MODELS
-from charrnn.engine.common.results import RunSummary
-from charrnn.engine.storage import paths, saved_runs
+from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.results import Notes, RunSummary
+from charrnn.engine.storage import model_file, paths, saved_runs
+from charrnn.engine.storage.notes import orphaned_notes, read_notes
 
 
 @dataclass(frozen=True)
@@ -43,3 +46,19 @@ def rename(run: str, new_name: str) -> None:
 
 def delete(run: str) -> None:
     saved_runs.delete_run(run)
+
+
+def notes(run: str | None = None) -> list[Notes]:
+    """The notes of a model, or of a deleted run by its last name. With no name, those of every deleted run."""
+    if run is not None and paths.is_model(run):
+        return [read_notes(model_file.read_record(paths.find_model(run)).id)]
+    living = set()
+    for path in (*(path for _, path in saved_runs.dated_paths()), *paths.READY_PATHS.values()):
+        with suppress(CharRNNError):
+            living.add(model_file.read_record(path).id)
+    found = [each for each in orphaned_notes(living) if run in (None, each.deleted_run)]
+    if run is not None and not found:
+        raise CharRNNError(
+            f"{run} is not a model, and no deleted run of that name left notes. `charrnn-tui notes` shows all that did"
+        )
+    return found

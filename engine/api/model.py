@@ -2,19 +2,22 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice, tee
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from charrnn.corpora.catalogue import READY_MODELS
+from charrnn.corpora.catalogue import CORPORA, READY_MODELS
 from charrnn.engine.analysis import export, units
 from charrnn.engine.analysis.baseline import counting_loss
 from charrnn.engine.analysis.copies import CopyIndex, share_copied
+from charrnn.engine.analysis.reciting import require_discretion
 from charrnn.engine.common.arrays import Floats
 from charrnn.engine.common.errors import CharRNNError, Notify
 from charrnn.engine.common.places import Place, user_path
-from charrnn.engine.common.results import Copy, Notes, Ranking, Score
+from charrnn.engine.common.results import Copy, Ranking, Score
 from charrnn.engine.common.settings import (
     DEFAULT_TEMPERATURE,
     Clamp,
@@ -33,10 +36,9 @@ from charrnn.engine.network.items import find_items, shortfall
 from charrnn.engine.network.sampler import probabilities
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.network.transcript import Transcript, within_limit
+from charrnn.engine.reading.normalising import normalise, normalised, original_places, split_lines
 from charrnn.engine.storage import model_file, paths
-from charrnn.engine.storage.notes import read_notes
-from charrnn.engine.text.alphabet import Alphabet, name_some, normalise
-from charrnn.engine.text.files import normalised, split_lines
+from charrnn.engine.text.alphabet import Alphabet, name_some
 from charrnn.engine.text.lists import KnownItems
 from charrnn.engine.text.split import Split
 from charrnn.engine.text.splitting import stored_split
@@ -44,6 +46,7 @@ from charrnn.engine.text.splitting import stored_split
 if TYPE_CHECKING:
     from charrnn.engine.network.scorer import Scorer
 
+_EXPORT_FLAGS = {paths.SUFFIX: (), ".csv": (), ".html": ("text", "temperature", "unit")}
 _log = logging.getLogger("charrnn")
 
 
@@ -68,10 +71,6 @@ class Model:
     def credit(self) -> str | None:
         """For a ready-made model, what it was trained on."""
         return next((entry.credit for entry in READY_MODELS.values() if entry.path == self.path), None)
-
-    def notes(self) -> Notes:
-        """The primes, drafts and starred items that the app kept."""
-        return read_notes(self.record.id)
 
     def sample(
         self,
@@ -131,9 +130,12 @@ class Model:
             Sampling(temperature, top_k, top_p),
             self._fit(prime),
         )
+        if corpus and not new_only:
+            raise CharRNNError("--corpus is read only for --new-only. Add that, or leave it out")
         known = KnownItems() if new_only else None
         if known:
-            finish(known.learn(self._split(corpus).corpus.ids, self.alphabet))
+            listed = self._split(corpus).corpus
+            finish(known.learn(listed.ids, listed.alphabet))
         with one_blas_thread():
             found = finish(find_items(stepper, prefix, count, sampling, choose_seed(seed), known))
         if len(found) < count:
@@ -194,7 +196,11 @@ class Model:
         """The stretches of `text` that are lifted from the corpus."""
         index = CopyIndex(self._split(corpus).corpus)
         finish(index.build())
-        return index.find(normalise(text))
+        places = original_places(text)
+        return [
+            replace(copy, start=places[copy.start], end=places[copy.end])
+            for copy in index.find(normalise(text))
+        ]
 
     @staticmethod
     def share_copied(copies: list[Copy], text: str) -> float:
@@ -206,23 +212,34 @@ class Model:
         *,
         force: bool = False,
         text: str | None = None,
-        temperature: float = 1.0,
+        temperature: float | None = None,
         unit: str | None = None,
+        confirm: bool = False,
     ) -> None:
-        """By the path's ending: the best weights, the loss history, or a page showing `text`."""
+        """By the path's ending: the best weights, the loss history, or a page showing `text`.
+
+        A model that recites its corpus is exported only with `confirm`.
+        """
         path = user_path(path)
-        if path.suffix.lower() not in export.ENDINGS:
-            raise CharRNNError(
-                f"Cannot tell what to write to {path}. End its name in {', '.join(export.ENDINGS)}"
-            )
+        ending = export.require_ending(path, list(_EXPORT_FLAGS))
+        for name, value in {"text": text, "temperature": temperature, "unit": unit}.items():
+            if value is not None and name not in _EXPORT_FLAGS[ending]:
+                raise CharRNNError(f"--{name} does nothing for a {ending} file. Leave it out")
+        if unit and temperature is not None:
+            raise CharRNNError("--temperature does nothing for a unit's page. Leave it out")
+        if ending == paths.SUFFIX:
+            if not confirm:
+                require_discretion(self.record, self._weights, self._split_if_at_hand())
+            return export.write_model(path, force, self.path, self.record, self._weights)
+        content = export.history(self.record) if ending == ".csv" else self._page(text, temperature, unit)
+        export.write_bytes(path, force, self.path, self.record, content.encode())
 
-        def page() -> str:
-            shown = self.alphabet.fit(text, self.notify) if text else self.sample(length=300, seed=0)
-            transcript = Transcript(self._stepper())
-            finish(transcript.extend(within_limit(shown)))
-            return export.page(transcript, Sampling(temperature), Unit.parse(unit) if unit else None)
-
-        export.write(path, force, self.path, self.record, self._weights, page)
+    def _page(self, text: str | None, temperature: float | None, unit: str | None) -> str:
+        shown = self.alphabet.fit(text, self.notify) if text else self.sample(length=300, seed=0)
+        transcript = Transcript(self._stepper())
+        finish(transcript.extend(within_limit(shown)))
+        sampling = Sampling(1 if temperature is None else temperature)
+        return export.page(transcript, sampling, Unit.parse(unit) if unit else None)
 
     def _stepper(self, clamps: Sequence[str] = ()) -> Stepper:
         parsed = [Clamp.parse(each) for each in ([clamps] if isinstance(clamps, str) else clamps)]
@@ -234,7 +251,15 @@ class Model:
     def _split(self, corpus: Place) -> Split:
         if not corpus and paths.needs_download(name := self.record.source.path):
             raise CharRNNError(f"This needs the model's corpus. To download it, add --corpus {name}")
-        return stored_split(self.record, corpus)
+        split = stored_split(self.record, corpus)
+        for notice in split.corpus.notices:
+            self.notify(f"{notice} Using the new text.")
+        return split
+
+    def _split_if_at_hand(self) -> Split | None:
+        with suppress(CharRNNError):
+            return None if self.record.source.path in CORPORA else self._split(None)
+        return None
 
     def _name_skipped(self, unknown: Sequence[str]) -> None:
         if unknown:

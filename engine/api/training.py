@@ -11,7 +11,7 @@ from charrnn.engine.api.model import Model
 from charrnn.engine.common.display import amount, clock
 from charrnn.engine.common.errors import Notify, Report, quiet
 from charrnn.engine.common.options import OptionKeywords, options_from
-from charrnn.engine.common.places import Place, user_path
+from charrnn.engine.common.places import Place, Sources, user_path
 from charrnn.engine.common.record import Record
 from charrnn.engine.common.signals import on_stop_signal
 from charrnn.engine.hardware.blas import one_blas_thread
@@ -26,7 +26,7 @@ _log = logging.getLogger("charrnn")
 
 
 def train(
-    corpus: str | Path,
+    corpus: Sources,
     output: Place = None,
     *,
     force: bool = False,
@@ -37,7 +37,7 @@ def train(
     on_stop: Callable[[int], None] = signal.raise_signal,
     **keywords: Unpack[OptionKeywords],
 ) -> Model:
-    """Train on a file, a folder or a catalogue name. `keywords` are the `train` command's flags.
+    """Train on one or several files, a folder or a catalogue name. `keywords` are the `train` command's flags.
 
     After Ctrl-C or another stopping signal the run is saved, and then `on_stop` gets the signal's number.
     """

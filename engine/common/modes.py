@@ -8,6 +8,7 @@ from typing import Literal
 
 Mode = Literal["text", "list"]
 END = "\n"
+LONGEST_ITEM = 1000  # characters
 
 
 @dataclass(frozen=True)

@@ -37,13 +37,15 @@ class Options:
     seed: int
         Fixes the starting weights, dropout and a list's split.
     holdout: float | None
-        The fraction never trained on. Default: 0.1, up to 100,000 characters.
+        The last fraction of a text, never trained on. Default: a tenth from all over it, up to 100,000 characters.
     mode: Mode | None
         Running text, or one item a line. Default: detected.
     encoding: str | None
         The file's encoding. Default: detected.
     column: str | None
-        The column to read from a CSV, TSV or JSON Lines file.
+        A table's column, by name or by number from 1, or a JSON field at any depth.
+    raw: bool
+        Learn the file's own characters, with nothing unpacked, chosen or trimmed.
     preset: Literal["classic"] | None
         classic is char-rnn's 2x128 LSTM with its settings.
     cell: Cell | None
@@ -79,6 +81,7 @@ class Options:
     mode: Mode | None = None
     encoding: str | None = None
     column: str | None = None
+    raw: bool = False
     preset: Literal["classic"] | None = None
     cell: Cell | None = None
     layers: int | None = None
@@ -107,6 +110,10 @@ class Options:
         require("--dropout", self.dropout, 0, 0.95)
         require("--rate", self.rate, 1e-12, 10**12)
         require("--ngrams", self.ngrams, 0, LONGEST_NGRAM)
+        if self.rows and (self.ngrams in (0, 1) or (self.preset and self.ngrams is None)):
+            raise CharRNNError(
+                "--rows sizes the table of hashed inputs, and this network has none. Leave it out"
+            )
         choices = {
             "mode": Mode,
             "cell": Cell,
@@ -134,6 +141,7 @@ class OptionKeywords(TypedDict, total=False):
     mode: Mode | None
     encoding: str | None
     column: str | None
+    raw: bool
     preset: Literal["classic"] | None
     cell: Cell | None
     layers: int | None

@@ -1,11 +1,13 @@
 """Paths as users type them, and the folder that holds their data."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 import platformdirs
 
 Place = str | Path | None
+Sources = str | Path | Sequence[str | Path]  # one corpus, or several files to read as one
 
 
 def user_path(typed: str | Path) -> Path:

@@ -21,6 +21,13 @@ class Source:
     sha256: str = ""
     encoding: str | None = None
     column: str | None = None
+    raw: bool = False
+    more_paths: tuple[str, ...] = ()  # where several were given
+    characters: int = 0  # 0 where not known
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return (self.path, *self.more_paths) if self.path else ()
 
 
 class Progress(msgspec.Struct):

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from charrnn.engine.common.display import amount
 from charrnn.engine.common.settings import Shape, Unit
 
 GOOD_CORRELATION = 0.5
@@ -94,13 +95,14 @@ class RunSummary:
     heldout_loss: float | None = None
     finished: bool = False
     corpus: str = ""
+    bytes: int = 0
 
     def facts(self) -> list[str]:
         if self.shape is None:
             return ["cannot be read"]
         loss = [] if self.heldout_loss is None else [f"held-out {self.heldout_loss:.3f}"]
         unfinished = [] if self.finished else ["unfinished"]
-        return [str(self.shape), *loss, f"{self.steps:,} steps", *unfinished]
+        return [str(self.shape), *loss, f"{self.steps:,} steps", *unfinished, amount(self.bytes, "B")]
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,12 @@ class Notes:
     prime: str = ""
     drafts: tuple[str, ...] = ()  # earlier primes and steered text, oldest first
     starred: tuple[str, ...] = ()
+    deleted_run: str = ""  # the name that its run had, once that is deleted
+
+    def __str__(self) -> str:
+        return "".join(f"★ {item}\n" for item in self.starred) + "".join(
+            f"\n{draft}\n" for draft in self.drafts
+        )
 
     def with_draft(self, text: str) -> "Notes":
         if not text.strip() or text in self.drafts:

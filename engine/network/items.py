@@ -4,14 +4,13 @@ from collections.abc import Container, Iterator
 
 import numpy as np
 
-from charrnn.engine.common.modes import END
+from charrnn.engine.common.modes import END, LONGEST_ITEM
 from charrnn.engine.common.settings import Sampling
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.gumbel import draw_each
 from charrnn.engine.network.item_batch import ItemBatch
 from charrnn.engine.network.sampler import write
 from charrnn.engine.network.stepper import Stepper
-from charrnn.engine.text.lists import LONGEST_ITEM
 
 _AT_ONCE = 256
 _FRUITLESS_BATCHES = 20  # in a row, before the search gives up

@@ -13,7 +13,7 @@ from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.lesson_view import Drawn, Example, LessonView
 from charrnn.engine.common.settings import Sampling
 from charrnn.engine.network.sampler import probabilities
-from charrnn.engine.text.alphabet import normalise
+from charrnn.engine.reading.normalising import normalise
 
 LONGEST_WORD = 7
 _UNITS = 3

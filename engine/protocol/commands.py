@@ -24,7 +24,7 @@ class Open:
     output: Path | None = None
     force: bool = False
     kind: Literal["corpus", "model"] | None = None  # None for whichever `source` turns out to be
-    whole_table: bool = False  # the user has seen a table's columns and wants them all
+    more_sources: tuple[str, ...] = ()  # further files, read after `source`
     may_download: bool = True
 
 
@@ -60,6 +60,7 @@ class Export:
     path: Path
     force: bool = False
     text: str = ""  # "" for the text on show
+    confirmed: bool = False  # the user will share even a model that recites
 
 
 @dataclass(frozen=True)

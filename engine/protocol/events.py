@@ -10,7 +10,7 @@ from charrnn.engine.common.modes import Mode
 from charrnn.engine.common.options import Options
 from charrnn.engine.common.results import Column, Notes, Ranking, RunSummary
 from charrnn.engine.common.settings import Clamp, Plan, Shape, Unit
-from charrnn.engine.protocol.commands import Open, TextSource
+from charrnn.engine.protocol.commands import Command, Open, TextSource
 
 RunState = Literal["training", "paused", "finished"]
 
@@ -30,14 +30,19 @@ class Loading:
 @dataclass(frozen=True)
 class ColumnsFound:
     request: Open
-    columns: tuple[str, ...]
+    columns: tuple[tuple[str, tuple[str, ...]], ...]  # each one's name and first values
 
 
 @dataclass(frozen=True)
-class DownloadNeeded:
-    """The request can go on only if the user agrees to a download."""
-
+class OpenFailed:
     request: Open
+
+
+@dataclass(frozen=True)
+class ConfirmationNeeded:
+    command: Command  # to send, if the user agrees
+    question: str
+    detail: str
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,7 @@ class ModelOpened:
     name: str
     path: str
     corpus: str  # a path or a catalogue name; "" if not known
+    more_paths: tuple[str, ...]
     alphabet: str
     mode: Mode
     shape: Shape
@@ -70,6 +76,8 @@ class ModelOpened:
     items: int | None = None
     encoding: str = ""
     preview: str = ""
+    steps: tuple[str, ...] = ()  # what was done in reading it
+    mode_is_sure: bool = True
 
 
 @dataclass(frozen=True)
@@ -170,7 +178,7 @@ class LessonUpdated:
 
 
 Event = (
-    Noticed | Loading | ColumnsFound | DownloadNeeded | CorpusMissing | RunsListed | ModelOpened
+    Noticed | Loading | ColumnsFound | OpenFailed | ConfirmationNeeded | CorpusMissing | RunsListed | ModelOpened
     | TrainingUpdated | Overlaid | StreamChanged | TextWritten | Marked | Predicted | UnitsRanked
     | TemperaturesCompared | ItemsFound | NotesUpdated | LessonUpdated
 )  # fmt: skip

@@ -18,6 +18,7 @@ from charrnn.engine.session.controls import Controls
 from charrnn.engine.session.stream import Stream
 from charrnn.engine.session.view import View
 from charrnn.engine.session.workspace import Workspace
+from charrnn.engine.storage import paths
 
 _HELDOUT_SHOWN = 1500  # characters
 _MARK_EVERY, _HEATMAP_EVERY = 0.4, 0.19  # seconds
@@ -258,12 +259,14 @@ class Generator:
         return item
 
     def _export(self, command: do.Export) -> None:
-        path = user_path(command.path)
-
-        def text() -> str:
-            if path.suffix.lower() == ".html":
-                return export.page(self._shown, self._controls.sampling, self._view.unit)
-            return command.text or self._shown.text
-
-        self._workspace.export(path, command.force, text)
-        self._emit(Noticed(f"Saved {path}"))
+        path, workspace = user_path(command.path), self._workspace
+        match export.require_ending(path, (".txt", ".md", "", paths.SUFFIX, ".html", ".svg", ".csv")):
+            case paths.SUFFIX:
+                return workspace.export_model(command, path)
+            case ".csv":
+                text = export.history(workspace.record)
+            case ".html":
+                text = export.page(self._shown, self._controls.sampling, self._view.unit)
+            case _:
+                text = command.text or self._shown.text
+        workspace.export_text(path, command.force, text)

@@ -2,17 +2,16 @@
 
 import gc
 import sys
+from dataclasses import replace
 
-from charrnn.engine.common.errors import Report
+from charrnn.engine.common.errors import CharRNNError, Report, SeveralColumnsError
 from charrnn.engine.common.options import Options
-from charrnn.engine.common.places import user_path
 from charrnn.engine.protocol.commands import Open
-from charrnn.engine.protocol.events import ColumnsFound, DownloadNeeded, Emit, Noticed
+from charrnn.engine.protocol.events import ColumnsFound, ConfirmationNeeded, Emit, Noticed
 from charrnn.engine.session.workspace import Workspace
 from charrnn.engine.storage import model_file, paths, saved_runs
 from charrnn.engine.storage.model_file import StoredModel
 from charrnn.engine.text.corpus import load_corpus
-from charrnn.engine.text.files import table_columns
 
 FIRST_CORPUS = "python-manual"
 
@@ -21,20 +20,24 @@ def open_workspace(command: Open, present: Workspace | None, emit: Emit, report:
     """None if there is nothing new to show, or the user must first answer a question."""
     source = command.source or _default_source(command)
     if command.kind == "model" or (command.kind is None and paths.is_model(source)):
+        if command.output or command.parent or command.more_sources:
+            raise CharRNNError(
+                f"{source} is a model, which opens by itself. To fine-tune it, give a corpus and --from"
+            )
         path = paths.find_model(source)
         if present and present.holds_run and present.is_stored_at(path):
             return None
         return Workspace(path, model_file.read(path), emit)
     if not command.may_download and paths.needs_download(source):
-        emit(DownloadNeeded(command))
+        question = f"A new run needs {source}, which is not on this machine."
+        emit(ConfirmationNeeded(replace(command, may_download=True), "Download the corpus?", question))
         return None
-    options = command.options
-    chosen = options.column or command.whole_table
-    if not chosen and (columns := table_columns(user_path(source), options.encoding)):
-        emit(ColumnsFound(command, tuple(columns)))
+    options, parent = command.options, paths.find_model(command.parent) if command.parent else None
+    try:
+        corpus = load_corpus([source, *command.more_sources], options, report)
+    except SeveralColumnsError as unclear:
+        emit(ColumnsFound(command, tuple(unclear.examples.items())))
         return None
-    parent = paths.find_model(command.parent) if command.parent else None
-    corpus = load_corpus(source, options, report)
     import_pytorch(report)
     from charrnn.engine.training.starting import start_run
 

@@ -14,6 +14,7 @@ from charrnn.engine.protocol.events import (
     LessonUpdated,
     Loading,
     Noticed,
+    OpenFailed,
     Overlaid,
     RunsListed,
 )
@@ -141,7 +142,11 @@ class Session:
         with self._loading():
             if self.workspace:
                 self.workspace.save()  # before anything can replace it, and since it may be the parent
-            workspace = open_workspace(command, self.workspace, self._emit, self._meanwhile)
+            try:
+                workspace = open_workspace(command, self.workspace, self._emit, self._meanwhile)
+            except CharRNNError:
+                self._emit(OpenFailed(command))
+                raise
             if workspace is None:
                 return
             with self._reporting():
@@ -153,7 +158,12 @@ class Session:
             try:
                 workspace.find_corpus(self._meanwhile)
             except CorpusGoneError as gone:
-                self._emit(Noticed(f"The corpus {gone.path} is gone. Press t to find it.", "warning"))
+                self._emit(
+                    Noticed(
+                        f"The corpus {gone.path} is gone, or is now another text. Press t to find it.",
+                        "warning",
+                    )
+                )
             except CharRNNError as error:
                 self._emit(Noticed(f"{error}. The model itself is whole.", "warning"))
             workspace.announce()
@@ -165,8 +175,12 @@ class Session:
             return
         with self._loading():
             import_pytorch(self._meanwhile)
+            alphabet = workspace.alphabet
             try:
                 workspace.resume(command.options, command.corpus, self._meanwhile)
+                if self.generator and workspace.alphabet is not alphabet:
+                    self.generator.close()
+                    self.generator = Generator(workspace, self._controls, self._emit)
             except CorpusGoneError as gone:
                 self._emit(CorpusMissing(gone.path))
         workspace.announce()

@@ -2,21 +2,30 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from charrnn.engine.analysis import export
 from charrnn.engine.analysis.baseline import counting_loss
+from charrnn.engine.analysis.reciting import require_discretion
 from charrnn.engine.common.arrays import Weights
-from charrnn.engine.common.errors import CharRNNError, Report
+from charrnn.engine.common.errors import CharRNNError, RecitesError, Report
 from charrnn.engine.common.options import Options
 from charrnn.engine.common.record import Record
 from charrnn.engine.common.settings import Clamp
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.stepper import Stepper
-from charrnn.engine.protocol.events import Emit, ModelOpened, Noticed, RunState, TrainingUpdated
+from charrnn.engine.protocol import commands as do
+from charrnn.engine.protocol.events import (
+    ConfirmationNeeded,
+    Emit,
+    ModelOpened,
+    Noticed,
+    RunState,
+    TrainingUpdated,
+)
 from charrnn.engine.session.chores import Chores
 from charrnn.engine.session.marks import new_marker
 from charrnn.engine.session.notebook import Notebook
@@ -79,8 +88,11 @@ class Workspace:
 
     def train_with(self, run: "SavedRun") -> None:
         self._model, self._running = run, True
-        run.run.note_baseline(self._counting_loss)
-        if self.split is None:
+        if self.alphabet.symbols != run.record.alphabet:  # a changed corpus has brought new symbols
+            self.alphabet, self.weights = Alphabet(run.record.alphabet), run.run.best
+        if self.split is run.run.split:
+            run.run.note_baseline(self._counting_loss)
+        else:
             self._study(run.run.split)
 
     def resume(self, more: Options, moved_to: Path | None, report: Report) -> None:
@@ -149,17 +161,39 @@ class Workspace:
 
     def close(self) -> None:
         """Raises if the run could not be saved in its place."""
-        if self._run:
-            self._run.close()
+        problems = []
+        for each in (self._run, self.notebook):
+            try:
+                if each:
+                    each.close()
+            except CharRNNError as error:
+                problems.append(str(error))
+        if problems:
+            raise CharRNNError(". ".join(problems))
 
-    def export(self, path: Path, force: bool, text: Callable[[], str]) -> None:
-        export.write(path, force, self.path, self.record, self._best(), text)
+    def export_model(self, command: do.Export, path: Path) -> None:
+        try:
+            if not command.confirmed:
+                require_discretion(self.record, self._best(), self.split)
+        except RecitesError as recites:
+            return self._emit(
+                ConfirmationNeeded(replace(command, confirmed=True), "Share it anyway?", f"{recites}.")
+            )
+        export.write_model(path, command.force, self.path, self.record, self._best())
+        self.notify(f"Saved {path}")
+
+    def export_text(self, path: Path, force: bool, text: str) -> None:
+        export.write_bytes(path, force, self.path, self.record, text.encode())
+        self.notify(f"Saved {path}")
 
     def find_corpus(self, report: Report) -> None:
         """Read an opened model's corpus again, if that needs no download."""
         name = self.record.source.path
         if self.split is None and name and not paths.needs_download(name):
-            self._study(stored_split(self.record, report=report))
+            split = stored_split(self.record, report=report)
+            for notice in split.corpus.notices:
+                self.notify(f"{notice} Training will go on with the new text.")
+            self._study(split)
 
     def notify(self, text: str) -> None:
         self._emit(Noticed(text))
@@ -171,11 +205,12 @@ class Workspace:
             name=self.path.stem,
             path=str(self.path),
             corpus=source.path,
+            more_paths=source.more_paths,
             alphabet=record.alphabet,
             mode=record.mode,
             shape=record.shape,
             plan=record.plan,
-            reading=Options(mode=record.mode, encoding=source.encoding, column=source.column),
+            reading=Options(mode=record.mode, encoding=source.encoding, column=source.column, raw=source.raw),
         )
         if self.split:
             corpus = self.split.corpus
@@ -184,7 +219,9 @@ class Workspace:
                 characters=len(corpus.ids),
                 items=len(corpus.items) if corpus.items else None,
                 encoding=corpus.encoding,
-                preview=self.alphabet.decode(corpus.ids[:_PREVIEW]),
+                preview=corpus.alphabet.decode(corpus.ids[:_PREVIEW]),
+                steps=corpus.steps,
+                mode_is_sure=corpus.mode_is_sure,
             )
         self._emit(opened)
         self._tell_status()
@@ -225,7 +262,7 @@ class Workspace:
         self._emit(status)
 
     def _study(self, split: Split) -> None:
-        self.split = split
+        self.split, self.marker = split, new_marker(self.record.mode)
         self._chores.start("corpus", self._index(split))
 
     def _index(self, split: Split) -> Sliced[None]:

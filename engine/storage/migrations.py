@@ -18,4 +18,5 @@ def _from_format_1(fields: Fields) -> None:
     plan["pinned"] = ["threads"] if plan["threads"] else []
     plan["threads"] = plan["threads"] or 1
     plan["table_rate"] *= not plan["classic"]
+    fields["source"]["raw"] = True  # nothing was unpacked or trimmed
     plan["device"] = "cuda" if plan["device"] == "cuda" else "cpu"

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from charrnn.corpora.catalogue import CORPORA, READY_MODELS
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.places import home
-from charrnn.engine.common.results import RunSummary
-from charrnn.engine.storage import model_file
+from charrnn.engine.common.results import Notes, RunSummary
+from charrnn.engine.storage import model_file, notes
 from charrnn.engine.storage.atomic import locked
 from charrnn.engine.storage.paths import SUFFIX, run_path
 
@@ -52,6 +53,9 @@ def rename_run(name: str | Path, new_name: str) -> Path:
 def delete_run(name: str | Path) -> None:
     path = _own_run(name)
     with locked(path):
+        with suppress(CharRNNError):  # a damaged run can still be deleted
+            if notes.read_notes(run_id := model_file.read_record(path).id) != Notes():
+                notes.change_notes(run_id, lambda kept: replace(kept, deleted_run=path.stem))
         path.unlink()
 
 
@@ -64,8 +68,8 @@ def _own_run(name: str | Path) -> Path:
 
 def _summary(path: Path, modified: float) -> RunSummary:
     try:
-        record = model_file.read_record(path)
-    except CharRNNError:
+        record, size = model_file.read_record(path), path.stat().st_size
+    except (CharRNNError, FileNotFoundError):
         return RunSummary(path.stem, modified)
     return RunSummary(
         name=path.stem,
@@ -75,4 +79,5 @@ def _summary(path: Path, modified: float) -> RunSummary:
         heldout_loss=record.heldout_loss,
         finished=record.progress.finished,
         corpus=record.source.path,
+        bytes=size,
     )

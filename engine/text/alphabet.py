@@ -8,15 +8,10 @@ import numpy as np
 
 from charrnn.engine.common.arrays import Ids
 from charrnn.engine.common.errors import CharRNNError, Notify
+from charrnn.engine.reading.normalising import normalise
 
 CODE_POINTS = 0x110000
 _IDEOGRAPHS = "\u2e80"  # the scripts from here on are not read as words
-
-
-def normalise(text: str) -> str:
-    """Text as every corpus is read: no byte order mark, LF line ends, NFC."""
-    lines = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", lines)
 
 
 def code_points(text: str) -> Ids:

@@ -1,7 +1,7 @@
 """A corpus: any source of text, held as one or two bytes a character."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,26 +9,32 @@ import numpy as np
 
 from charrnn.corpora.catalogue import CORPORA, BuiltIn
 from charrnn.engine.common.arrays import Ids
+from charrnn.engine.common.display import plural
 from charrnn.engine.common.errors import CharRNNError, Report, quiet
 from charrnn.engine.common.modes import END, Mode
 from charrnn.engine.common.options import Options
-from charrnn.engine.common.places import user_path
+from charrnn.engine.common.places import Place, Sources, user_path
 from charrnn.engine.common.record import Source
 from charrnn.engine.common.settings import MOST_SYMBOLS
-from charrnn.engine.hardware.memory import require_memory
+from charrnn.engine.reading.normalising import PIECE, normalised
+from charrnn.engine.reading.reader import Reader
 from charrnn.engine.storage import paths
-from charrnn.engine.text import lists, tables
+from charrnn.engine.text import lists
 from charrnn.engine.text.alphabet import CODE_POINTS, Alphabet, code_points
 from charrnn.engine.text.batches import Spans
-from charrnn.engine.text.files import PIECE, Reader, normalised
 
 _MODE_SAMPLE = 100_000
-_BYTES_WHILE_LOADING = 5
+
+
+class _NoTextError(CharRNNError):
+    """Nothing came of reading."""
 
 
 class CorpusGoneError(CharRNNError):
-    def __init__(self, path: str) -> None:
-        super().__init__(f"The corpus {path} is gone. Give its new place with --corpus")
+    """The user must say where a run's corpus is."""
+
+    def __init__(self, path: str, problem: str = "is gone. Give its new place with --corpus") -> None:
+        super().__init__(f"The corpus {path} {problem}")
         self.path = path
 
 
@@ -43,13 +49,45 @@ class Corpus:
     items: Spans | None = None  # a list's distinct items
     files: tuple[tuple[str, int], ...] = ()  # each file's name, and the lines before it
     notices: tuple[str, ...] = ()
+    steps: tuple[str, ...] = ()  # what was done in reading it, such as "without list numbering"
+    columns: tuple[str, ...] = ()  # of the tables that it came from
+    mode_is_sure: bool = True
 
-    def with_alphabet(self, alphabet: Alphabet) -> "Corpus":
-        """The same text, numbered by a larger alphabet."""
+    def summary(self) -> str:
+        """What was read, and how."""
+        size = (
+            f"a list of {plural(len(self.items), 'item')}"
+            if self.items
+            else f"{plural(len(self.ids), 'character')} of text"
+        )
+        origin = (
+            self.files[0][0]
+            if len(self.files) == 1
+            else plural(len(self.files), "file")
+            if self.files
+            else self.name
+        )
+        how = ", ".join(filter(None, (self.encoding, *self.steps)))
+        other = (
+            "" if self.mode_is_sure else f" If that is wrong, use --mode {'text' if self.items else 'list'}."
+        )
+        return f"Read {size} from {origin} ({how}).{other}"
+
+    def with_symbols(self, symbols: str) -> "Corpus":
+        """The same text, numbered by an alphabet that has these symbols too."""
+        alphabet = Alphabet("".join(sorted({*symbols, *self.alphabet.symbols})))
         if alphabet.symbols == self.alphabet.symbols:
             return self
         numbers = alphabet.lookup(self.alphabet.symbols)
         return replace(self, alphabet=alphabet, ids=_renumber(self.ids.astype(np.uint16), numbers))
+
+    def pieces(self) -> Iterator[str]:
+        """All that is learned from, in order."""
+        decode = self.alphabet.decode
+        if self.items is None:
+            return (decode(self.ids[start : start + PIECE]) for start in range(0, len(self.ids), PIECE))
+        spans = zip(self.items.starts.tolist(), self.items.lengths.tolist(), strict=True)
+        return (decode(self.ids[start : start + length]) + END for start, length in spans)
 
     def excerpts(self, most: int) -> str:
         """About `most` characters from all over the corpus, in stretches that each start a line."""
@@ -60,47 +98,74 @@ class Corpus:
         return "\n\n".join(stretch.partition(END)[2] or stretch for stretch in stretches)
 
 
-def load_corpus(source: str | Path, options: Options | None = None, report: Report = quiet) -> Corpus:
-    """Read a file, a folder or a catalogue entry. A path that exists wins over a name."""
-    if source == "":  # an unset variable in a script, which would stand for the whole working folder
+def load_corpus(sources: Sources, options: Options | None = None, report: Report = quiet) -> Corpus:
+    """Read files, folders or one catalogue entry. A path that exists wins over a name."""
+    names = [sources] if isinstance(sources, str | Path) else list(sources)
+    if (
+        not names or "" in names
+    ):  # an unset variable in a script, which would stand for the whole working folder
         raise CharRNNError("The corpus's name is empty. Give a file, a folder or a name from `list`")
-    options = options or Options()
-    path = user_path(source)
-    if str(source) in CORPORA and not path.exists():
-        return _from_catalogue(str(source), options.mode, report)
-    reader = Reader(path, options.encoding, options.column, report)
-    require_memory(reader.size * _BYTES_WHILE_LOADING, f"Reading {path}", "Use a part of it")
-    origin = Source(str(path.resolve()), encoding=options.encoding, column=options.column)
-    corpus = _build(path.resolve().stem, origin, reader, options.mode, report)
-    notices = []
-    if reader.skipped:
-        more = f" and {len(reader.skipped) - 8} more" if len(reader.skipped) > 8 else ""
-        notices.append(f"Read {len(reader.files)} files. Skipped {', '.join(reader.skipped[:8])}{more}.")
-    if path.suffix.lower() in tables.SUFFIXES and not options.column:
-        notices.append("Reading the whole table as text; --column picks one column.")
-    encoding = ", ".join(reader.encodings)
-    return replace(corpus, encoding=encoding, files=tuple(reader.files), notices=tuple(notices))
-
-
-def reload_corpus(source: Source, mode: Mode, moved_to: str | Path | None, report: Report = quiet) -> Corpus:
-    """The very text that a run was trained on, from where it was or from `moved_to`."""
-    where = moved_to or source.path
-    if not where:
-        raise CharRNNError("This model does not say where its corpus is. Give it with --corpus")
-    if not moved_to and where in CORPORA:
-        corpus = _from_catalogue(source.path, mode, report)
-    elif moved_to or Path(where).exists():
-        corpus = load_corpus(
-            where, Options(mode=mode, encoding=source.encoding, column=source.column), report
+    options, places = options or Options(), [user_path(name) for name in names]
+    if len(names) == 1 and str(names[0]) in CORPORA and not places[0].exists():
+        if options.encoding or options.column:
+            raise CharRNNError(f"{names[0]} is plain text already. Leave out --encoding and --column")
+        return _from_catalogue(str(names[0]), options.mode, report)
+    reader = Reader(places, options, report)
+    first, *more = (str(place.resolve()) for place in places)
+    source = Source(first, "", options.encoding, options.column, options.raw, tuple(more))
+    try:
+        corpus = _build(
+            Path(first.removesuffix(".gz")).stem,
+            source,
+            reader,
+            lambda: options.mode or _implied(reader),
+            report,
         )
-    else:
-        raise CorpusGoneError(source.path)
-    if corpus.source.sha256 != source.sha256:
+    except _NoTextError as error:
         raise CharRNNError(
-            f"The corpus {where} has changed since the run began. "
-            "Give the original with --corpus, or learn the new text with train --from"
+            f"{error}{_skipped(reader).replace('Skipped', '. It skipped').rstrip('.')}"
+        ) from None
+    return replace(
+        corpus,
+        encoding=", ".join(reader.encodings),
+        files=tuple(reader.files),
+        notices=tuple(filter(None, [*reader.notices[:5], _skipped(reader)])),
+        steps=tuple(reader.steps)[:8],
+        columns=tuple(reader.columns),
+    )
+
+
+def reload_corpus(source: Source, mode: Mode, moved_to: Place, report: Report = quiet) -> Corpus:
+    """A run's corpus as it is now, from where it was or from `moved_to`. Its notices say if it has changed."""
+    if not (moved_to or source.path):
+        raise CharRNNError("This model does not say where its corpus is. Give it with --corpus")
+    if str(moved_to or source.path) in CORPORA and not (moved_to and user_path(moved_to).exists()):
+        corpus = _from_catalogue(str(moved_to or source.path), mode, report)
+    elif gone := not moved_to and next((path for path in source.paths if not Path(path).exists()), None):
+        raise CorpusGoneError(gone)
+    else:
+        options = Options(mode=mode, encoding=source.encoding, column=source.column, raw=source.raw)
+        corpus = load_corpus(moved_to or source.paths, options, report)
+    if corpus.source.sha256 == source.sha256:
+        return replace(corpus, notices=())
+    before, now = source.characters, len(corpus.ids)
+    change = (
+        f"from {before:,} to {now:,} characters" if before not in (0, now) else f"and has {now:,} characters"
+    )
+    if before and not moved_to and not before / 2 <= now <= 2 * before:  # more likely a mistake than an edit
+        raise CorpusGoneError(
+            source.path, f"has changed a great deal, {change}. To go on with it, name it with --corpus"
         )
-    return corpus
+    return replace(corpus, notices=(f"The corpus {corpus.source.path} has changed, {change}.",))
+
+
+def _implied(reader: Reader) -> Mode | None:
+    return next(iter(reader.modes)) if len(reader.modes) == 1 else None
+
+
+def _skipped(reader: Reader) -> str:
+    more = f" and {len(reader.skipped) - 5} more" if len(reader.skipped) > 5 else ""
+    return f"Skipped {', '.join(reader.skipped[:5])}{more}." if reader.skipped else ""
 
 
 def _from_catalogue(name: str, mode: Mode | None, report: Report) -> Corpus:
@@ -114,21 +179,33 @@ def _from_catalogue(name: str, mode: Mode | None, report: Report) -> Corpus:
             text = fetch(entry, paths.download_path(name), lambda done: report("Downloading", done))
         except DownloadError as error:
             raise CharRNNError(str(error)) from error
-    return _build(name, Source(name), normalised([text]), mode or entry.mode, report)
+    return _build(name, Source(name), normalised([text]), lambda: mode or entry.mode, report)
 
 
-def _build(name: str, source: Source, pieces: Iterable[str], mode: Mode | None, report: Report) -> Corpus:
+def _build(
+    name: str, source: Source, pieces: Iterable[str], known_mode: Callable[[], Mode | None], report: Report
+) -> Corpus:
+    """`known_mode` is asked once the pieces have been read."""
     ids, seen, digest = _number(pieces, source.path)
     if len(ids) < 2 or seen.isspace():
         held = "only one character" if seen.strip() else "no text"
-        raise CharRNNError(f"{source.path} holds {held}, so there is nothing to learn. Give a longer text")
+        raise _NoTextError(f"{source.path} holds {held}, so there is nothing to learn. Give a longer text")
+    mode, sure = known_mode(), True
     if mode is None:
-        sample = "".join(seen[number] for number in ids[:_MODE_SAMPLE].tolist())
-        mode = "list" if lists.looks_like_list(sample, from_column=bool(source.column)) else "text"
+        mode, sure = lists.guess_mode("".join(seen[number] for number in ids[:_MODE_SAMPLE].tolist()))
     alphabet = Alphabet("".join(sorted({*seen, END} if mode == "list" else seen)))
     ids = _renumber(ids, alphabet.lookup(seen))
     items = lists.distinct_items(ids, alphabet, report) if mode == "list" else None
-    return Corpus(name, replace(source, sha256=digest), alphabet, ids, mode, "utf-8", items)
+    return Corpus(
+        name,
+        replace(source, sha256=digest, characters=len(ids)),
+        alphabet,
+        ids,
+        mode,
+        "utf-8",
+        items,
+        mode_is_sure=sure,
+    )
 
 
 def _number(pieces: Iterable[str], name: str) -> tuple[Ids, str, str]:

@@ -5,19 +5,20 @@ from array import array
 from collections.abc import Callable, Iterator
 from itertools import islice, pairwise
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
 from charrnn.engine.common.arrays import Ids
 from charrnn.engine.common.errors import CharRNNError, Report, quiet
-from charrnn.engine.common.modes import END
+from charrnn.engine.common.modes import END, LONGEST_ITEM, Mode
 from charrnn.engine.common.slices import Sliced
+from charrnn.engine.reading.normalising import PIECE
 from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.batches import Spans
-from charrnn.engine.text.files import PIECE
 
-LONGEST_ITEM = 1000
 _LONGEST_USUAL_ITEM = 120
+_PERSONAL = re.compile(r"\b(I|you|me|my|we|your|oh)\b", re.IGNORECASE)
 _FEWEST_LINES = 5
 # How lines of prose, verse and code end, and what only they hold. "Jr." and "Inc." end no sentence.
 _PUNCTUATED = re.compile(
@@ -25,30 +26,46 @@ _PUNCTUATED = re.compile(
 )
 
 
-def looks_like_list(sample: str, from_column: bool = False) -> bool:
-    """Whether a text's lines stand alone."""
+class ModeGuess(NamedTuple):
+    mode: Mode
+    sure: bool = True
+
+
+def guess_mode(sample: str) -> ModeGuess:
+    """A list is a text whose lines stand alone. Lines of several words could often be either."""
     every_line = sample.strip("\n").split("\n")
     lines = [line.rstrip() for line in every_line if line.strip()]
     if len(lines) < _FEWEST_LINES:
-        return False
+        return ModeGuess("text")
     lengths = sorted(map(len, lines))
     long = lengths[len(lengths) * 95 // 100]
-    if long > _LONGEST_USUAL_ITEM or lengths[-1] > LONGEST_ITEM:
-        return False
-    if from_column:
-        return True
 
     def share(test: Callable[[str], object]) -> float:
         return sum(bool(test(line)) for line in lines) / len(lines)
 
+    if lengths[-1] > LONGEST_ITEM:
+        return ModeGuess("text")
+    if (
+        share(
+            lambda line: (
+                line.isascii() and len(line.split()) == 1 and line[-1] not in ",;" and line[0] not in " \t"
+            )
+        )
+        > 0.95
+    ):
+        return ModeGuess("list")  # names, molecules or passwords, whatever marks they hold
     wrapped = long >= 30 and share(lambda line: 0.8 * long <= len(line) <= long) > 0.6
     indented = 0.15 < share(lambda line: line[0].isspace()) < 0.98
-    if wrapped or indented or share(_PUNCTUATED.search) > 0.2:
-        return False
-    # What is left may be unpunctuated verse, which comes in stanzas and is never in order.
     in_stanzas = 0.05 < 1 - len(lines) / len(every_line) < 0.45
+    if long > _LONGEST_USUAL_ITEM or wrapped or indented or share(_PUNCTUATED.search) > 0.2:
+        # Sentences, one to a line, may be jokes or sayings.
+        return ModeGuess("text", sure=in_stanzas or long > 300 or share(lambda line: line[-1] in ".!?") < 0.8)
+    # What is left may be unpunctuated verse. That is never in order, and has stanzas, a chorus or a speaker.
     in_order = sum(a.casefold() <= b.casefold() for a, b in pairwise(lines)) > 0.85 * len(lines)
-    return in_order or not in_stanzas or median(len(line.split()) for line in lines) <= 3
+    if in_order or median(len(line.split()) for line in lines) <= 3:
+        return ModeGuess("list")
+    is_verse = in_stanzas or len(set(lines)) < 0.85 * len(lines) or share(_PERSONAL.search) > 0.4
+    return ModeGuess("text" if is_verse else "list", sure=False)
 
 
 def distinct_items(ids: Ids, alphabet: Alphabet, report: Report = quiet) -> Spans:

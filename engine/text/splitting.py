@@ -5,7 +5,6 @@ import math
 from charrnn.engine.common.errors import Report, quiet
 from charrnn.engine.common.places import Place
 from charrnn.engine.common.record import Record
-from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.corpus import Corpus, reload_corpus
 from charrnn.engine.text.list_split import ListSplit
 from charrnn.engine.text.split import Split
@@ -32,11 +31,14 @@ def new_split(corpus: Corpus, fraction: float | None, seed: int) -> Split:
 
 
 def stored_split(record: Record, moved_to: Place = None, report: Report = quiet) -> Split:
-    """The split that a run was trained on."""
-    corpus = reload_corpus(record.source, record.mode, moved_to, report).with_alphabet(
-        Alphabet(record.alphabet)
+    """The split that a run was trained on or, if its corpus has changed, one like it."""
+    corpus, plan = (
+        reload_corpus(record.source, record.mode, moved_to, report).with_symbols(record.alphabet),
+        record.plan,
     )
-    return split_of(corpus, record.plan.holdout, record.plan.holdout_blocks, record.plan.seed)
+    if corpus.source.sha256 == record.source.sha256 or not plan.holdout:
+        return split_of(corpus, plan.holdout, plan.holdout_blocks, plan.seed)
+    return new_split(corpus, None, plan.seed)
 
 
 def split_of(corpus: Corpus, holdout: int, blocks: int, seed: int) -> Split:

@@ -11,7 +11,7 @@ from charrnn.engine.common.modes import END
 from charrnn.engine.common.settings import LONGEST_NGRAM, Plan, Shape
 from charrnn.engine.text.batches import Batch, Examples, Spans, cut, gaps_between
 from charrnn.engine.text.bulk_contexts import examples_of
-from charrnn.engine.text.contexts import REACH
+from charrnn.engine.text.contexts import NOTHING, REACH, recall_hash
 from charrnn.engine.text.corpus import Corpus
 from charrnn.engine.text.repeats import find_repeats
 from charrnn.engine.text.split import Split
@@ -112,10 +112,13 @@ class TextSplit(Split):
             Batch(tokens, np.ones((steps * window, len(starts)), bool)), alphabet, shape, reach
         )
 
-        carried = (
-            np.random.default_rng([plan.seed, 3, first_step]).random((steps, plan.batch))[:, share]
-            > _RESET_SHARE
-        )
+        draws = np.random.default_rng([plan.seed, 3, first_step]).random((2, steps, plan.batch))[..., share]
+        if "recall" in shape.contexts:
+            dropped = (draws[1] < _NO_RECALL_SHARE).repeat(window, axis=0)
+            examples.recalled[dropped] = NOTHING
+            examples.rows[dropped, 1 + shape.contexts.index("recall")] = recall_hash(0) % shape.rows
+
+        carried = draws[0] > _RESET_SHARE
         carried[0] &= first_step > 0
         # A stream that is reset reads that one window as if no text came before it.
         reset_steps, streams = np.nonzero(~carried)

@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +13,9 @@ from charrnn.engine.common.record import Record
 from charrnn.engine.common.settings import Shape
 from charrnn.engine.hardware import machine
 from charrnn.engine.storage import atomic, model_file, paths, saved_runs
+from charrnn.engine.storage.model_file import StoredModel
 from charrnn.engine.storage.small_tables import as_stored
-from charrnn.engine.text.alphabet import Alphabet
+from charrnn.engine.text.alphabet import name_some
 from charrnn.engine.text.corpus import Corpus
 from charrnn.engine.text.split import Split
 from charrnn.engine.text.splitting import stored_split
@@ -21,6 +23,23 @@ from charrnn.engine.training.initial_weights import inherited_weights, random_we
 from charrnn.engine.training.planner import describe, make_plan, refit
 from charrnn.engine.training.run import Run
 from charrnn.engine.training.saved_run import SavedRun
+
+_OTHER_FORMATS = (
+    ".csv",
+    ".gguf",
+    ".h5",
+    ".html",
+    ".json",
+    ".npy",
+    ".npz",
+    ".onnx",
+    ".pkl",
+    ".png",
+    ".pt",
+    ".pth",
+    ".svg",
+    ".txt",
+)
 
 
 def start_run(
@@ -38,7 +57,7 @@ def start_run(
         _require_disk_space(path, run.record.shape)
         if not path.exists():  # takes the name. With --force, the old model stays until there is a new one
             model_file.write(path, run.record, as_stored(run.best), run.resume_state())
-        for notice in (*corpus.notices, *describe(run.record.plan, options)):
+        for notice in (corpus.summary(), *corpus.notices, *describe(run.record.plan, options)):
             notify(notice)
         return SavedRun(run, path, lock.pop_all())
 
@@ -58,19 +77,43 @@ def resume_run(
         )
     with ExitStack() as lock:
         lock.enter_context(atomic.locked(path))
-        record, best, resume = model_file.read(path, resume=True)
-        if split is None or split.corpus.source.sha256 != record.source.sha256:
+        record, best, resume = stored = model_file.read(path, resume=True)
+        if split is None or moved_to or split.corpus.source.sha256 != record.source.sha256:
             split = stored_split(record, moved_to, report)
+        if split.corpus.source.sha256 != record.source.sha256:
+            record, best, resume = _for_changed_corpus(stored, split, notify)
         record.source = split.corpus.source
         record.plan = refit(record, split, options, notify)
         return SavedRun(Run(record, split, best, notify, resume), path, lock.pop_all())
 
 
+def _for_changed_corpus(stored: StoredModel, split: Split, notify: Notify) -> StoredModel:
+    """The run's best weights go on to the new text. Its old losses stay on the chart, but no longer compete."""
+    old, alphabet = stored.record, split.corpus.alphabet
+    shape = replace(old.shape, symbols=len(alphabet))
+    plan = replace(old.plan, holdout=split.holdout, holdout_blocks=split.blocks)
+    record = replace(old, alphabet=alphabet.symbols, shape=shape, plan=plan, counting_loss=None)
+    record.progress.best, record.progress.forgot_at = None, record.progress.characters
+    new_symbols = sorted(set(alphabet.symbols) - set(old.alphabet))
+    notify(
+        " ".join(split.corpus.notices)
+        + (f" It has new symbols: {name_some(new_symbols)}." if new_symbols else "")
+        + " Going on with the new text. Some of what is now held out may have been trained on."
+    )
+    return StoredModel(
+        record, inherited_weights(stored.best, shape, alphabet.lookup(old.alphabet), plan.seed), {}
+    )
+
+
 def _claim(lock: ExitStack, corpus: Corpus, output: Path | None, force: bool, parent: Path | None) -> Path:
     """Lock `output`, or else the first free name among the saved runs."""
     if output:
+        if output.suffix.lower() in _OTHER_FORMATS:
+            raise CharRNNError(
+                f"A run is a safetensors file, not {output.suffix}. End its name in {paths.SUFFIX}"
+            )
         lock.enter_context(atomic.locked(output))
-        atomic.refuse_to_replace(output, force, corpus.source.path, parent or "")
+        atomic.refuse_to_replace(output, force, *corpus.source.paths, parent or "")
         return output
     for path in saved_runs.fresh_run_paths(corpus.name):
         with suppress(atomic.BusyError), ExitStack() as attempt:
@@ -84,8 +127,7 @@ def _claim(lock: ExitStack, corpus: Corpus, output: Path | None, force: bool, pa
 def _new_run(corpus: Corpus, options: Options, notify: Notify, parent_path: Path | None) -> Run:
     parent = model_file.read(parent_path) if parent_path else None
     if parent:
-        symbols = sorted({*parent.record.alphabet, *corpus.alphabet.symbols})
-        corpus = corpus.with_alphabet(Alphabet("".join(symbols)))
+        corpus = corpus.with_symbols(parent.record.alphabet)
     measured = machine.measure_machine(options, notify)
     shape, plan, split = make_plan(corpus, options, measured, parent.record.shape if parent else None)
     if parent:

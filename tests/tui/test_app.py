@@ -147,13 +147,15 @@ async def test_help_and_palette_offer_every_key(model):
 
 
 async def test_opening_settings_fine_tuning_renaming_and_deleting(model, names):
-    Path("[b] table.csv").write_text("id,[/]name\n" + "".join(f"1,{name}" for name in names.open()))
+    Path("[b] table.csv").write_text(
+        "title,[/]name\n" + "".join(f"{name.strip()}ton,{name}" for name in names.open())
+    )
     async with running(model.path, steps=3, **SMALL) as user:
         await user.see("best weights")
         await user.press("o", see="Type a path")
         user.app.screen.query_one("Input").value = "**" + "long" * 99
         await user.press("enter", see="no such file")
-        await user.press("end", "ctrl+u", *"[b] table.csv", "enter", see=r"\[/\]name")
+        await user.press("end", "ctrl+u", *"[b] table.csv", "enter", see=r"\[/\]name +Ka")
         await user.press("down", "enter", see="items · list")
         await user.press("e", "tab", *"no", "enter", see="steps must be a number")
         await user.press("ctrl+u", "4", "tab", *"gru", "enter", see="b-table-2 · GRU")
@@ -212,7 +214,7 @@ async def test_a_run_whose_corpus_has_moved_asks_where_it_is(prose):
     moved = train(shutil.copy(prose, "[bold] old.txt"), steps=3, **SMALL)
     Path("[bold] old.txt").rename("~new.txt")
     async with running(moved.path, steps=2) as user:
-        await user.see(r"gone\.")
+        await user.see("gone,")
         await user.press("t", see=r"Where is \[bold\] old.txt now")
         await user.press(*"~new.txt", "enter", see="Corpus · ~new.txt")
         await user.until(lambda: load(moved.path).record.progress.steps == 5)

@@ -100,7 +100,8 @@ def test_a_signal_saves_and_prints_how_to_resume(prose, stop):
     with subprocess.Popen(
         command, stderr=subprocess.PIPE, text=True, preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL)
     ) as process:
-        process.stderr.readline()
+        while "weights" not in process.stderr.readline():  # which it says once it can save
+            assert process.poll() is None
         process.send_signal(stop)
         said = process.stderr.read()
     steps = load("prose-1").record.progress.steps

@@ -3,7 +3,9 @@
 from pathlib import Path
 
 from charrnn.engine import load, train
-from tests.conftest import SMALL, made_up_names
+from charrnn.engine.common.options import Options
+from charrnn.engine.protocol import commands as do
+from tests.conftest import SMALL, made_up_names, story
 from tests.tui.user import running
 
 
@@ -63,3 +65,21 @@ async def test_every_key_of_a_burst_counts_in_order(model):
         user.burst("p", *"quit", "escape", "e", "tab", "tab", *"gru")
         await user.see("cell +gru")
         await user.until(lambda: user.app.state.notes.prime == "quit")
+
+
+async def test_settings_after_a_failed_open_try_that_file_again(model):
+    Path("odd.txt").write_bytes("привет, мир! ".encode("cp866") * 20)
+    async with running(model.path, steps=2, **SMALL) as user:
+        await user.see("best weights")
+        user.app.send(do.Open("odd.txt", Options(encoding="utf-8")))
+        await user.see("is not utf-8")
+        await user.press("e", see="planner")
+        user.app.screen.query_one("#encoding").value = "cp866"
+        await user.press("enter", see="odd-1")
+
+
+async def test_a_doubtful_guess_is_shown_and_one_key_switches_it():
+    Path("lines.txt").write_text("".join(f"{line}\n" for line in story(60).split("\n")[1::3]))
+    async with running("lines.txt", steps=2, **SMALL) as user:
+        await user.see("L: learn it as a list")
+        await user.press("L", see="items · list")

@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -17,10 +17,17 @@ from charrnn.tui.app.app import CharRNNApp
 
 
 def launch(
-    source: str | None, options: Options, parent: str | None, output: str | None, force: bool
+    sources: Sequence[str], options: Options, parent: str | None, output: str | None, force: bool
 ) -> Path | None:
     """Returns the open run's file if it is unfinished. Raises if the last save fails."""
-    first = Open(source, options, parent, user_path(output) if output else None, force)
+    first = Open(
+        sources[0] if sources else None,
+        options,
+        parent,
+        user_path(output) if output else None,
+        force,
+        more_sources=tuple(sources[1:]),
+    )
     terminal = sys.stdout.fileno()
     with Worker() as worker, _drawing_on_the_terminal():
         app = CharRNNApp(worker, first)

@@ -35,24 +35,21 @@ for order, command in enumerate(_COMMANDS):
 
 @cli.default
 def app(
-    source: Annotated[str | None, Parameter(name="CORPUS|MODEL")] = None,
-    /,
-    *,
+    *sources: Annotated[
+        str,
+        Parameter(
+            name="CORPUS|MODEL", help="Files, a folder or a catalogue name to train on, or a model to open."
+        ),
+    ],
     output: train.Output = None,
     force: train.Force = False,
     parent: train.Parent = None,
     options: train.Flags = train.DEFAULTS,
 ) -> None:
-    """Open the app.
-
-    Parameters
-    ----------
-    source: str | None
-        A file, folder or catalogue name to train on, or a model to open.
-    """
+    """Open the app."""
     from charrnn.engine.api.names import kind_of, resume_command
 
-    if source and not kind_of(source):
+    if source := next((each for each in sources if not kind_of(each)), None):
         raise CharRNNError(
             f"{source} is not a command, a file or a saved run. See --help, or `charrnn-tui list`"
         )
@@ -60,7 +57,7 @@ def app(
         raise CharRNNError("The app needs a terminal. In a script, use the commands that --help lists")
     from charrnn.tui.app.launch import launch
 
-    if unfinished := launch(source, options, parent, output, force):
+    if unfinished := launch(sources, options, parent, output, force):
         notify(f"The run is saved. To go on: {resume_command(unfinished)}")
 
 

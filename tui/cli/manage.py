@@ -1,27 +1,39 @@
-"""The commands that look after corpora and runs: info, list, export, notes, rename and delete."""
+"""The commands that look after corpora and runs: info, text, list, export, notes, rename and delete."""
 
+import fnmatch
 import sys
+from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Annotated
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
 from charrnn import engine
-from charrnn.engine.common.display import one_line
-from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.display import amount, one_line
+from charrnn.engine.common.errors import CharRNNError, RecitesError, SeveralColumnsError
 from charrnn.engine.common.modes import Mode
 from charrnn.tui.cli.output import AsJson, Text, notify, progress_bar, write, write_facts, write_json
 from charrnn.tui.cli.query import Encoding, load
 from charrnn.tui.cli.train import Force, MovedCorpus
 
+if TYPE_CHECKING:
+    from charrnn.engine.api.corpora import Reading
+
+ModeFlag = Annotated[Mode | None, Parameter(help="Default: detected.")]
+ColumnFlag = Annotated[str | None, Parameter(help="A table's column, by name or number, or a JSON field.")]
+RawFlag = Annotated[
+    bool, Parameter(help="The file's own characters, with nothing unpacked, chosen or trimmed.")
+]
+Yes = Annotated[bool, Parameter(help="Do not ask.")]
+
 
 def info(
-    source: Annotated[str, Parameter(name="CORPUS|MODEL")],
-    /,
-    *,
-    mode: Annotated[Mode | None, Parameter(help="Default: detected.")] = None,
+    *sources: Annotated[str, Parameter(name="CORPUS|MODEL")],
+    mode: ModeFlag = None,
     encoding: Encoding = None,
-    column: Annotated[str | None, Parameter(help="The column to read from a table.")] = None,
+    column: ColumnFlag = None,
+    raw: RawFlag = False,
     counting: Annotated[
         bool, Parameter(help="Work out a model's counting baseline from its corpus.")
     ] = False,
@@ -31,11 +43,34 @@ def info(
     """Describe a corpus or a model."""
     from charrnn.engine.api.names import kind_of
 
-    if kind_of(source) == "model":
-        return write_facts(_model_facts(source, counting, corpus), as_json)
-    if counting:
-        raise CharRNNError("--counting measures a run's held-out text. Name a model")
-    write_facts(_corpus_facts(source, mode, encoding, column), as_json)
+    if len(sources) == 1 and kind_of(sources[0]) == "model":
+        if mode or encoding or column or raw or (corpus and not counting):
+            raise CharRNNError(
+                "A model takes only --counting, and with that --corpus. Leave the other flags out"
+            )
+        return write_facts(_model_facts(sources[0], counting, corpus), as_json)
+    if counting or corpus:
+        raise CharRNNError("--counting and --corpus are about a run's held-out text. Name a model")
+    try:
+        facts = _corpus_facts(_read(sources, mode, encoding, column, raw))
+    except SeveralColumnsError as unclear:
+        notify(f"{unclear}.")
+        facts = dict.fromkeys(("characters", "mode", "items", "encoding", "alphabet")) | {
+            "columns": list(unclear.examples)
+        }
+    write_facts(facts, as_json)
+
+
+def text(
+    *corpus: str,
+    mode: ModeFlag = None,
+    encoding: Encoding = None,
+    column: ColumnFlag = None,
+    raw: RawFlag = False,
+) -> None:
+    """Print a corpus exactly as it will be learned."""
+    for piece in _read(corpus, mode, encoding, column, raw).pieces():
+        write(piece)
 
 
 def list_(*, as_json: AsJson = False) -> None:
@@ -49,7 +84,7 @@ def list_(*, as_json: AsJson = False) -> None:
     write("Ready-made models\n")
     for entry in listed.models:
         write(f"  {entry.name:22}{entry.about}\n")
-    write("Saved runs\n" if listed.runs else "")
+    write(f"Saved runs: {amount(sum(run.bytes for run in listed.runs), 'B')} in all\n" if listed.runs else "")
     for run in listed.runs:
         write(f"  {one_line(run.name):21} {' · '.join(run.facts())}\n")
 
@@ -61,8 +96,9 @@ def export(
     output: Annotated[str, Parameter(name=["--output", "-o"])],
     force: Force = False,
     text: Text | None = None,
-    temperature: float = 1.0,
+    temperature: float | None = None,
     unit: str | None = None,
+    yes: Annotated[bool, Parameter(help="Share even a model that recites its corpus.")] = False,
 ) -> None:
     """Write a model to share, its loss history, or a page for slides.
 
@@ -72,21 +108,26 @@ def export(
         Ends in .safetensors (the best weights), .csv (the loss history) or .html (a heatmap).
     text: str | None
         The text on the page. Default: a sample.
-    temperature: float
+    temperature: float | None
         Of the heatmap. Default: 1.
     unit: str | None
         Colour the page's text by this unit, such as 0:cell:17, in place of the heatmap.
     """
-    load(model).export(output, force=force, text=text, temperature=temperature, unit=unit)
+    save = partial(load(model).export, output, force=force, text=text, temperature=temperature, unit=unit)
+    try:
+        save(confirm=yes)
+    except RecitesError as recites:
+        _ask(f"{recites}. Export it anyway?", f"{recites}. Add --yes to export it anyway")
+        save(confirm=True)
     notify(f"Saved {output}")
 
 
-def notes(model: str, /, *, as_json: AsJson = False) -> None:
-    """Print the starred items, primes and steered text kept with a run."""
-    kept = load(model).notes()
+def notes(model: str | None = None, /, *, as_json: AsJson = False) -> None:
+    """Print what the app kept with a run, even a deleted one. With no name, that of all deleted runs."""
+    found = engine.notes(model)
     if as_json:
-        return write_json(asdict(kept))
-    write("".join(f"★ {item}\n" for item in kept.starred) + "".join(f"\n{draft}\n" for draft in kept.drafts))
+        return write_json(asdict(found[-1]) if model else [asdict(each) for each in found])
+    write("\n".join(map(str, found)))
 
 
 def rename(run: str, new_name: str, /) -> None:
@@ -94,24 +135,41 @@ def rename(run: str, new_name: str, /) -> None:
     engine.rename(run, new_name)
 
 
-def delete(run: str, /, *, yes: Annotated[bool, Parameter(help="Do not ask.")] = False) -> None:
-    """Delete a saved run, after asking."""
+def delete(*runs: str, yes: Yes = False) -> None:
+    """Delete saved runs, after asking. A name can be a pattern, such as 'alice-*'."""
+    saved = engine.runs()
+    names = list(dict.fromkeys(name for run in runs for name in fnmatch.filter(saved, run) or [run]))
+    if not names:
+        raise CharRNNError("Name the runs to delete. `charrnn-tui list` shows them")
     if not yes:
-        if not sys.stdin.isatty():
-            raise CharRNNError(f"Nothing was deleted. Add --yes to delete {run} without being asked")
-        notify(f"Delete {run} for good? [y/N]")
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            raise CharRNNError("Nothing was deleted")
-    engine.delete(run)
-
-
-def _corpus_facts(
-    source: str, mode: Mode | None, encoding: str | None, column: str | None
-) -> dict[str, object]:
-    with progress_bar() as report:
-        corpus = engine.read(
-            source, mode=mode, encoding=encoding, column=column, notify=notify, report=report
+        listed = ", ".join(names)
+        _ask(
+            f"Delete {listed} for good?",
+            f"Nothing was deleted. Add --yes to delete {listed} without being asked",
         )
+    for name in names:
+        engine.delete(name)
+
+
+def _ask(question: str, refusal: str) -> None:
+    """Raises unless someone at a terminal says yes."""
+    if sys.stdin.isatty():
+        notify(f"{question} [y/N]")
+        if sys.stdin.readline().strip().lower() in ("y", "yes"):
+            return
+    raise CharRNNError(refusal)
+
+
+def _read(
+    sources: Sequence[str], mode: Mode | None, encoding: str | None, column: str | None, raw: bool
+) -> "Reading":
+    with progress_bar() as report:
+        return engine.read(
+            sources, mode=mode, encoding=encoding, column=column, raw=raw, notify=notify, report=report
+        )
+
+
+def _corpus_facts(corpus: "Reading") -> dict[str, object]:
     return {
         "characters": corpus.characters,
         "mode": corpus.mode,
@@ -119,6 +177,7 @@ def _corpus_facts(
         "encoding": corpus.encoding,
         "symbols": len(corpus.alphabet),
         "alphabet": corpus.alphabet,
+        "columns": list(corpus.columns),
         "credit": corpus.credit,
     }
 
@@ -148,4 +207,4 @@ def _model_facts(model: str, counting: bool, corpus: str | None) -> dict[str, ob
     }
 
 
-COMMANDS = (info, list_, export, notes, rename, delete)
+COMMANDS = (info, text, list_, export, notes, rename, delete)

@@ -31,6 +31,8 @@ def write_facts(facts: dict[str, object], as_json: bool) -> None:
         return write_json(facts)
     width = max(map(len, facts)) + 2
     for name, value in facts.items():
+        if isinstance(value, list):
+            value = ", ".join(value) or None
         if value is not None:
             shown = format(value, {float: ".4f", int: ","}.get(type(value), ""))
             unit = " nats per character" if name.endswith("loss") else ""

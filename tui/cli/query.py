@@ -31,7 +31,7 @@ def load(model: str, device: Device = "auto") -> "Model":
 def read(file: str, encoding: str | None) -> Iterable[str]:
     from charrnn.engine.api.corpora import open_text
 
-    return open_text(file, encoding)
+    return open_text(file, encoding, notify)
 
 
 def sample(
@@ -39,7 +39,7 @@ def sample(
     /,
     *,
     prime: Text = "",
-    length: int = 500,
+    length: int | None = None,
     temperature: float = DEFAULT_TEMPERATURE,
     top_k: int | None = None,
     top_p: float | None = None,
@@ -55,7 +55,7 @@ def sample(
     ----------
     prime: str
         The text to go on from, or how each item starts.
-    length: int
+    length: int | None
         How many new characters. Default: 500.
     temperature: float
         0 takes the top choice; higher is wilder. Default: 0.8.
@@ -73,7 +73,9 @@ def sample(
         Hold a unit at a value: LAYER:hidden|cell:UNIT=VALUE. Can be repeated.
     """
     loaded, chosen, clamps = load(model), choose_seed(seed), clamp or ()
-    if loaded.record.rules.item_end or count is not None or new_only:
+    if loaded.record.rules.item_end or count is not None or new_only or corpus:
+        if length is not None and loaded.record.rules.item_end:
+            raise CharRNNError("This model writes items, so --length does nothing. Use --count")
         items = loaded.items(
             10 if count is None else count, prime, new_only=new_only, corpus=corpus,
             temperature=temperature, top_k=top_k, top_p=top_p, seed=chosen, clamp=clamps,
@@ -81,7 +83,13 @@ def sample(
         write("".join(f"{item}\n" for item in items))
     else:
         pieces = loaded.stream(
-            prime, length, temperature=temperature, top_k=top_k, top_p=top_p, seed=chosen, clamp=clamps
+            prime,
+            500 if length is None else length,
+            temperature=temperature,
+            top_k=top_k,
+            top_p=top_p,
+            seed=chosen,
+            clamp=clamps,
         )
         while some := list(islice(pieces, 100)):
             write("".join(some))

@@ -23,16 +23,14 @@ MovedCorpus = Annotated[str | None, Parameter(help="Where the model's corpus is 
 
 
 def train(
-    corpus: str,
-    /,
-    *,
+    *corpus: str,
     output: Output = None,
     force: Force = False,
     parent: Parent = None,
     options: Flags = DEFAULTS,
     as_json: AsJson = False,
 ) -> int:
-    """Train on a file, a folder or a catalogue name."""
+    """Train on files, a folder or a catalogue name."""
     stopped_by: list[int] = []
     with progress_bar() as report:
         model = engine.train(

@@ -15,10 +15,17 @@ from charrnn.engine.common.options import Options
 from charrnn.engine.protocol.events import ModelOpened
 from charrnn.tui.dialogs.prompts import Prompt
 
+
+def _yes(text: str) -> bool:
+    if text.lower() not in ("yes", "no"):
+        raise CharRNNError(f"Write yes or no, not {text!r}")
+    return text.lower() == "yes"
+
+
 _FIELDS: dict[str, Callable[[str], object]] = {
     "time": str, "steps": int, "cell": str, "preset": str, "layers": int, "hidden": int, "ngrams": int,
     "dropout": float, "batch": int, "window": int, "rate": float, "holdout": float, "mode": str,
-    "encoding": str, "seed": int, "threads": int,
+    "encoding": str, "column": str, "raw": _yes, "seed": int, "threads": int,
 }  # fmt: skip
 _HINTS = {
     "time": "60s, 5m, 1h",
@@ -26,6 +33,7 @@ _HINTS = {
     "preset": "auto, or classic",
     "mode": "auto, or text, list",
     "ngrams": "auto, or 0 to 8",
+    "raw": "no, or yes",
 }
 
 
@@ -43,7 +51,7 @@ class SettingsDialog(Prompt[Options]):
             value = getattr(self._options, name)
             cells += [
                 Label(name),
-                Input("" if value is None else str(value), _HINTS.get(name, "auto"), id=name, compact=True),
+                Input(_shown(value), _HINTS.get(name, "auto"), id=name, compact=True),
             ]
         yield Grid(*cells)
         yield self._problem
@@ -60,3 +68,9 @@ class SettingsDialog(Prompt[Options]):
                 f"{name} must be a number, not {text!r}" if isinstance(error, ValueError) else str(error)
             )
             self._problem.update(Content(one_line(problem.replace("--", ""))))
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else ""
+    return "" if value is None else str(value)

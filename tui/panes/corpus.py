@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
@@ -14,11 +15,12 @@ from textual.widgets.option_list import Option
 
 from charrnn.corpora.catalogue import CORPORA, READY_MODELS, BuiltIn
 from charrnn.engine.common.display import amount
+from charrnn.engine.common.modes import Mode
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import (
     ColumnsFound,
+    ConfirmationNeeded,
     CorpusMissing,
-    DownloadNeeded,
     Event,
     Loading,
     ModelOpened,
@@ -83,8 +85,8 @@ class CorpusPane(MainPane):
                     self.caption(f"Corpus · {Path(event.corpus).name or 'not known'}")
                 case ColumnsFound():
                     self._choose_column(event)
-                case DownloadNeeded(request):
-                    self._confirm_download(request)
+                case ConfirmationNeeded(command, question, detail):
+                    self._send_if_agreed(Confirm(question, detail), command)
                 case CorpusMissing(path):
                     self._find_corpus(path)
         if any_of(news, RunsListed, ModelOpened):
@@ -126,6 +128,12 @@ class CorpusPane(MainPane):
         elif model:
             self.action_open(model.path)
 
+    def action_switch_mode(self) -> None:
+        request, model = self.state.retraining(), self.state.model
+        if request and model:
+            other: Mode = "text" if model.mode == "list" else "list"
+            self.send(replace(request, options=replace(request.options, mode=other)))
+
     def action_rename(self) -> None:
         if name := self._highlighted_run():
             ask = Ask(f"Rename {name}", value=name)
@@ -141,22 +149,24 @@ class CorpusPane(MainPane):
         self, source: str, parent: str | None = None, kind: Literal["corpus"] | None = None
     ) -> None:
         """What was set for reading the last corpus does not carry over to another."""
-        self.state.options = replace(self.state.options, mode=None, encoding=None, column=None)
+        self.state.options = replace(self.state.options, mode=None, encoding=None, column=None, raw=False)
         self.send(do.Open(source, self.state.options, parent, kind=kind))
 
     def _choose_column(self, found: ColumnsFound) -> None:
         def chosen(index: int | None) -> None:
             if index is not None:
-                options = replace(found.request.options, column=(*found.columns, None)[index])
-                self.send(replace(found.request, options=options, whole_table=True))
+                name = (*(name for name, _ in found.columns), None)[index]
+                self.send(
+                    replace(
+                        found.request, options=replace(found.request.options, column=name, raw=name is None)
+                    )
+                )
 
-        self.app.push_screen(Choose("Which column?", [*found.columns, "(the whole file, as text)"]), chosen)
-
-    def _confirm_download(self, request: do.Open) -> None:
-        question = Confirm(
-            "Download the corpus?", f"A new run needs {request.source}, which is not on this machine."
+        width = min(20, max(cell_len(name) for name, _ in found.columns))
+        rows = [f"{fit(name, width)}  {' · '.join(values)}" for name, values in found.columns]
+        self.app.push_screen(
+            Choose("Which column is the text?", [*rows, "(the whole file, as it is)"]), chosen
         )
-        self._send_if_agreed(question, replace(request, may_download=True))
 
     def _find_corpus(self, gone: str) -> None:
         heading = f"Where is {Path(gone).name} now?"

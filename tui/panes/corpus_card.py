@@ -33,6 +33,11 @@ class Card(StateView):
         styles = self.palette
         size = f"{opened.items:,} items · list" if opened.items else f"{opened.characters or 0:,} characters"
         yield [Segment(fit(size if opened.characters else "Corpus not at hand", width), styles.strong)]
+        if not opened.mode_is_sure:
+            yield [
+                Segment(fit(f"L: learn it as {'text' if opened.items else 'a list'}", width), styles.warning)
+            ]
+        yield from ([Segment(fit(step, width), styles.text)] for step in opened.steps[:1])
         encoding = opened.encoding and f" · {opened.encoding}"
         yield [Segment(fit(f"{len(opened.alphabet):,} symbols{encoding}", width), styles.text)]
         # Letters beyond ASCII come first: they show whether the encoding was read rightly.

@@ -44,6 +44,7 @@ TOPICS = {
         _key("t", "training.train", "train", "Pause or continue training, or train more"),
         _key("o", "corpus.open", "open", "Open a file, a folder or a model"),
         _key("e", "training.settings", "settings", "Change the time allowed and the model"),
+        _key("L", "corpus.switch_mode", "list or text", "Learn this corpus again, as a list or as text"),
         _key("h", "app.history", "history", "Watch it learn again, or overlay another run"),
     ],
     "Steer": [

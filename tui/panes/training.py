@@ -86,19 +86,19 @@ class TrainingPane(MainPane):
         self.send(do.ToggleTraining(self.state.options))
 
     def action_settings(self) -> None:
-        state, model = self.state, self.state.model
+        state, request = self.state, self.state.retraining()
 
         def retrain(options: Options | None) -> None:
             if options is None:
                 return
             state.options = options
-            if model and model.corpus:
-                self.send(do.Open(model.corpus, options, kind="corpus", whole_table=True, may_download=False))
-            elif model:
+            if request:
+                self.send(replace(request, options=options))
+            else:
                 self.notify(
                     "An export does not say where its corpus is. Press o to open one with these settings."
                 )
 
-        reading = model.reading if model else state.options
-        options = replace(state.options, mode=reading.mode, encoding=reading.encoding, column=reading.column)
-        self.app.push_screen(SettingsDialog(options, model), retrain)
+        self.app.push_screen(
+            SettingsDialog(request.options if request else state.options, state.model), retrain
+        )

@@ -1,10 +1,11 @@
 import math
 import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
 
-from charrnn.engine import load, train
+from charrnn.engine import CharRNNError, load, train
 from charrnn.engine.common.options import Options
 from charrnn.engine.common.settings import Unit
 from charrnn.engine.protocol import commands as do
@@ -246,3 +247,40 @@ def test_a_name_that_has_passed_to_another_run_opens_that_run(prose):
 def test_a_flag_about_the_machine_reopens_the_newest_run(prose):
     train(prose, steps=2, **SMALL)
     assert Driver(threads=1).last(events.ModelOpened).name == "prose-1"
+
+
+def test_a_sample_saved_into_the_corpus_folder_does_not_strand_the_run(prose):
+    Path("texts").mkdir()
+    shutil.copy(prose, "texts")
+    path = train("texts", steps=5, **SMALL).path
+    Path("texts/sample.txt").write_text("A new café.", encoding="utf-8")
+    app = Driver(path)
+    app.do(do.ToggleTraining(Options(steps=3)), do.Restart("café"))
+    app.settle()
+    assert load(path).record.progress.steps == 8 and app.text.startswith("café")
+
+
+@pytest.mark.parametrize("name", ["x.png", "x.npy"])
+def test_an_ending_that_cannot_be_written_is_refused(model, name):
+    app = Driver(model.path)
+    app.do(do.Export(Path(name)))
+    assert app.last(events.Noticed).severity == "error" and not Path(name).exists()
+
+
+def test_words_outlive_a_damaged_notes_file(model, home):
+    (home / "notes").mkdir(parents=True)
+    (home / "notes" / f"{model.record.id}.json").write_text('{"prime": "half')
+    Driver(model.path).do(do.Keep("my words"))
+    assert read_notes(model.record.id).drafts == ("my words",)
+    assert next(home.glob("notes/*.damaged*")).read_text() == '{"prime": "half'
+
+
+def test_words_that_cannot_be_stored_are_rescued(model, home, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", ".")
+    home.mkdir()
+    (home / "notes").touch()  # a file in the folder's place
+    app = Driver(model.path)
+    app.do(do.Keep("my words"))
+    with pytest.raises(CharRNNError, match="rescued-notes"):
+        app.session.close()
+    assert "my words" in next(Path().glob("rescued-notes*")).read_text()

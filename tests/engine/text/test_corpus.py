@@ -8,13 +8,12 @@ from hypothesis import strategies as st
 from charrnn.corpora import builtin
 from charrnn.corpora.catalogue import CORPORA, BuiltIn
 from charrnn.engine import CharRNNError
-from charrnn.engine.common.options import Options
-from charrnn.engine.text import files
-from charrnn.engine.text.alphabet import Alphabet, normalise
+from charrnn.engine.reading.normalising import normalise
+from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.corpus import load_corpus
-from charrnn.engine.text.lists import looks_like_list
+from charrnn.engine.text.lists import guess_mode
 from charrnn.engine.text.splitting import new_split
-from tests.conftest import made_up_names, story
+from tests.conftest import made_up_names, saved, story, text_of
 
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))
 UNTIDY = {
@@ -34,28 +33,18 @@ UNTIDY = {
 }
 
 
-def text_of(source, **options):
-    corpus = load_corpus(source, Options(**options))
-    return corpus.alphabet.decode(corpus.ids)
-
-
-def saved(content, name="corpus.txt"):
-    path = Path(name)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return path
-
-
 @pytest.mark.parametrize("name", UNTIDY)
 def test_an_untidy_file_reads_as_its_clean_twin(shared, name):
     path = shared / "untidy" / name
-    assert text_of(path) == unicodedata.normalize("NFC", path.read_text(encoding=UNTIDY[name]))
+    assert text_of(path, raw=path.suffix == ".csv") == unicodedata.normalize(
+        "NFC", path.read_text(encoding=UNTIDY[name])
+    )
 
 
 @pytest.mark.parametrize(
     ("raw", "text"),
     [
-        (b"Well, it\x92s a fine day.", "Well, it’s a fine day."),
+        ("“Well, it’s a fine day,” she said.".encode("cp1252"), "“Well, it’s a fine day,” she said."),
         (b"plain " * 60_000 + "café".encode(), "plain " * 60_000 + "café"),
         (b"[[wiki]] [/] \x1b[31m\n" * 9, "[[wiki]] [/] \x1b[31m\n" * 9),
     ],
@@ -76,7 +65,8 @@ def test_a_named_encoding_wins_and_a_wrong_one_is_refused():
 
 
 def test_accents_and_line_ends_survive_the_edge_of_a_piece(monkeypatch):
-    monkeypatch.setattr(files, "PIECE", 100)
+    for module in ("normalising", "decoding", "wrappers"):
+        monkeypatch.setattr(f"charrnn.engine.reading.{module}.PIECE", 100)
     assert text_of(saved("e\u0301x\r\n" * 500), mode="text") == "éx\n" * 500
 
 
@@ -111,52 +101,13 @@ def test_a_folder_is_read_in_order_and_says_what_it_skipped():
     for name, content in files.items():
         saved(content, f"my [texts]/{name}")
     assert text_of("my [texts]") == "first\nsecond\nthird"
-    assert load_corpus("my [texts]").notices == ("Read 3 files. Skipped .git (hidden), x.png (not text).",)
+    assert load_corpus("my [texts]").notices == ("Skipped .git (hidden), x.png (not text).",)
 
 
 def test_a_tilde_means_home(monkeypatch, tmp_path):
     monkeypatch.setenv("HOME", str(tmp_path))
     saved("some text")
     assert text_of("~/corpus.txt") == "some text"
-
-
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("t.csv", 'id,name\n1,Ann\n2,"Lee, Bo"\n3,\n'),
-        ("t.csv", "\ufeffMy list;\r\n\r\nid;Name \r\n1;Ann\r\n;\r\n2;Lee, Bo\r\n"),
-        ("t.csv", "sep=;\nname;id\nAnn;1\nLee, Bo;2\n"),
-        ("t.csv", 'name\nAnn\n"Lee, Bo"\n'),
-        ("t.csv", "name\nAnn\nLee, Bo\n"),
-        ("t.tsv", "id\tname\r1\tAnn\r2\tLee, Bo"),
-        ("t.jsonl", '{"name": "Ann"}\n\n{"name": null}\n{"id": 2, "name": "Lee, Bo"}\n'),
-    ],
-)
-def test_a_column_is_the_same_however_the_table_was_saved(name, content):
-    assert text_of(saved(content, name), column="name") == "Ann\nLee, Bo\n"
-
-
-def test_a_quotation_mark_in_a_tsv_is_text():
-    assert (
-        text_of(saved('id\tname\n1\t"Heroes" live\n2\t12" mix\n', "t.tsv"), column="name")
-        == '"Heroes" live\n12" mix\n'
-    )
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "cause"),
-    [
-        ("t.csv", "id,title\n1,x\n", "Its columns: id, title"),
-        ("t.csv", 'id,name\n1,"Ann\n2,Bo\n', "line 2"),
-        ("t.csv", "name,name\na,b\n", "2 columns"),
-        ("t.csv", "name,id\nAnn,1\nLee, Bo,2\n", "line 3"),
-        ("t.jsonl", '{"name": "Ann"}\n{"name"\n', "line 2"),
-        ("t.jsonl", '{"name": "\\ud800x"}\n', "half a character"),
-    ],
-)
-def test_an_unclear_table_is_refused_with_its_cause(name, content, cause):
-    with pytest.raises(CharRNNError, match=cause):
-        text_of(saved(content, name), column="name")
 
 
 def test_lists_are_told_from_other_text():
@@ -166,7 +117,7 @@ def test_lists_are_told_from_other_text():
         for n, (a, b, c) in enumerate(zip(names[::-3], names, names[7:], strict=False))
     ]
     for items in (names, titles, [f"{name} Jr." for name in names], [f"{name}\n" for name in names]):
-        assert looks_like_list("\n".join(items))
+        assert guess_mode("\n".join(items)).mode == "list"
     words = story().replace(",", "").replace(".", "").replace('"', "").split()
     wrapped = "\n".join(" ".join(words[n : n + 14]) for n in range(0, 3000, 14))
     verse = "\n".join(" ".join(words[n : n + 3 + n % 4]) + "\n" * (n % 24 == 0) for n in range(0, 3000, 6))
@@ -177,7 +128,7 @@ def test_lists_are_told_from_other_text():
         builtin.python_source()[:100_000],
         builtin.python_manual()[:100_000],
     ):
-        assert not looks_like_list(text)
+        assert guess_mode(text).mode == "text"
 
 
 def test_the_public_corpora_get_the_right_mode(shared):

@@ -80,7 +80,7 @@ def test_a_timed_run_spends_its_time_and_reports(cli, prose):
 def test_a_changed_or_missing_corpus_is_named(cli, prose):
     path = stopped_run(shutil.copy(prose, "mine.txt"), 5, steps=10)
     Path("mine.txt").write_text("something else")
-    assert cli("resume", path).refused("mine.txt", "has changed")
+    assert cli("resume", path).refused("mine.txt", "has changed a great deal", "--corpus")
     Path("mine.txt").unlink()
     assert cli("resume", path).refused("mine.txt", "is gone", "--corpus")
     assert cli("resume", path, "--corpus", prose, "--json").json["steps"] == 10
@@ -133,6 +133,7 @@ def test_a_disk_that_fills_later_leaves_the_file_whole_and_the_run_alive(prose, 
     before = job.path.read_bytes()
     resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) // 2, limits[1]))
     try:
+        notices.clear()
         while not notices or job.record.progress.steps < 5:
             job.tick()
         assert job.path.read_bytes() == before
@@ -171,7 +172,7 @@ def test_nan_rolls_back_and_carries_on_at_a_lower_rate(prose):
             job.run.network.head.bias.data[0] = math.nan
 
     drive(job, print, watch=poison)
-    assert "Rolled back" in notices[0] and job.record.plan.rate < rate
+    assert "Rolled back" in notices[-1] and job.record.plan.rate < rate
     assert load(job.path).heldout_loss < 1 and job.record.progress.steps == 120
 
 

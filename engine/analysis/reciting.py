@@ -1,0 +1,74 @@
+"""Whether a model gives its corpus back, so that sharing the model would share the text."""
+
+import math
+from itertools import groupby
+
+import numpy as np
+
+from charrnn.corpora.catalogue import CORPORA
+from charrnn.engine.common.arrays import Weights
+from charrnn.engine.common.errors import RecitesError
+from charrnn.engine.common.modes import END
+from charrnn.engine.common.record import Record
+from charrnn.engine.common.settings import Sampling
+from charrnn.engine.common.slices import finish
+from charrnn.engine.network.items import write_items
+from charrnn.engine.network.stepper import Stepper
+from charrnn.engine.text.alphabet import Alphabet
+from charrnn.engine.text.lists import KnownItems
+from charrnn.engine.text.split import Split
+
+_READ = 3000  # characters, of the training text and of the held-out text
+_RUN = 24  # characters in a row, each the model's first guess, that count as recited
+_DRAWN = 300  # items
+_MOST_RECITED = {"text": 0.1, "list": 0.3}
+
+
+def require_discretion(record: Record, weights: Weights, split: Split | None) -> None:
+    """Catalogue texts are public. Without the corpus, the run's own losses must tell."""
+    if record.source.path in CORPORA or not record.source.path:
+        return
+    if split is None:
+        train_loss = record.progress.train_loss or math.inf
+        if record.heldout_loss is None or train_loss < 0.6 * record.heldout_loss:
+            raise RecitesError("This model may recite its corpus, which is not at hand to check")
+        return
+    stepper = Stepper(record, weights, Alphabet(record.alphabet))
+    share = _recited_items(stepper, split) if stepper.item_end else _recited_text(stepper, split)
+    if share > _MOST_RECITED[record.mode]:
+        raise RecitesError(
+            f"This model recites its corpus: it knows about {share:.0%} by heart, and anyone who has it can read that"
+        )
+
+
+def _recited_text(stepper: Stepper, split: Split) -> float:
+    """A predictable text can be guessed without being known, so the held-out text's share is taken off."""
+    decode = split.corpus.alphabet.decode
+    trained = [decode(batch.targets[:, 0]) for batch in split.training_sample(_READ, 300)]
+    unseen = [split.heldout_text(_READ)] if split.holdout else []
+    return _share_in_runs(stepper, trained) - _share_in_runs(stepper, unseen)
+
+
+def _share_in_runs(stepper: Stepper, texts: list[str]) -> float:
+    guessed = []
+    for text in texts:
+        state = stepper.start()
+        for symbol in stepper.alphabet.encode(text).tolist():
+            guessed.append(stepper.scores(state).argmax() == symbol)
+            state = stepper.read(state, symbol)
+    runs = (len(list(run)) for is_right, run in groupby(guessed) if is_right)
+    return sum(length for length in runs if length >= _RUN) / max(1, len(guessed))
+
+
+def _recited_items(stepper: Stepper, split: Split) -> float:
+    """Of the items that it writes. Those that it would hit by luck are told by how many held-out ones it hits."""
+    known, corpus = KnownItems(), split.corpus
+    finish(known.learn(corpus.ids, corpus.alphabet))
+    heldout = set(split.heldout_text(10**6).casefold().split(END))
+    drawn = [
+        item for item in write_items(stepper, "", _DRAWN, Sampling(), np.random.default_rng(0), 200) if item
+    ]
+    lucky = (
+        sum(item.casefold() in heldout for item in drawn) * len(corpus.items or ()) / max(1, split.holdout)
+    )
+    return (sum(item in known for item in drawn) - lucky) / _DRAWN

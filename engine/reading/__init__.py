@@ -1,0 +1,1 @@
+"""From files, as people really save them, to the text that they meant. Start with reader.py."""

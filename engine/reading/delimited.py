@@ -1,0 +1,140 @@
+"""Tables: finding the delimiter and the header, and splitting the rows into columns."""
+
+import csv
+import io
+import re
+from collections import Counter
+from pathlib import Path
+from statistics import median
+
+from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.reading.columns import TableColumn, is_number
+
+SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
+Row = list[str]
+_NO_DELIMITER = "\x1f"  # a table of one column has none, so a comma in it is text
+_HEAD = 1 << 16  # characters that decide the delimiter
+_HEADER_WITHIN = 30  # rows: spreadsheets put titles above it
+_HEADINGS = re.compile(
+    r"(?:\w+[ _])?(?:id|name|text|title|word|item|value|label|line|content|body|message|joke|quote|lyric|sentence|"
+    r"tweet|comment|description|author|artist|type|category|city|town|country|gender|sex|smile|prompt|question|answer)s?",
+    re.IGNORECASE,
+)
+
+
+def table_columns(name: str, text: str, wanted: str | None) -> list[TableColumn]:
+    delimiter = _delimiter(text, "\t,;|" if name.lower().endswith((".tsv", ".tab")) else ",\t;|")
+    return columns_of(name, _rows(name, text, delimiter), wanted)
+
+
+def looks_like_table(start: str) -> bool:
+    """For a file whose name does not say: short rows of one width, with a column of words and one of numbers."""
+    lines = [line for line in start[:_HEAD].split("\n")[:200] if line.strip()][1:-1]
+    for delimiter in ",\t;|":
+        rows = [line.split(delimiter) for line in lines]
+        if len(rows) >= 5 and len({len(row) for row in rows}) == 1 and max(map(len, lines)) < 300:
+            numeric = [all(is_number(cell.strip()) for cell in column) for column in zip(*rows, strict=True)]
+            is_terse = (
+                median(max(cell.count(" ") for cell in row) for row in rows) <= 3
+            )  # unlike a chat or a log
+            if any(numeric) and not all(numeric) and (is_terse or delimiter == "\t"):
+                return True
+    return False
+
+
+def columns_of(name: str, rows: list[Row], wanted: str | None) -> list[TableColumn]:
+    """`rows` holds one entry for each line or row of the file, so that a fault can be placed."""
+    filled = [(number, row) for number, row in enumerate(rows, 1) if any(cell.strip() for cell in row)]
+    if not filled:
+        return []
+    first, is_header = _first_row([[cell.strip() for cell in row] for _, row in filled[:200]], name, wanted)
+    top, body = filled[first][1], filled[first + is_header :]
+    width = len(top) if is_header else max(len(row) for _, row in body)
+    if too_wide := next(
+        ((number, row) for number, row in body if len(row) > width and any(row[width:])), None
+    ):
+        raise CharRNNError(
+            f"{name}, line {too_wide[0]}: {len(too_wide[1])} cells under {width} headings. Mend its quotation marks"
+        )
+    return [
+        TableColumn(
+            (top[place].strip() if is_header else "") or str(place + 1),
+            [value for _, row in body if len(row) > place and (value := row[place].strip())],
+        )
+        for place in range(width)
+    ]
+
+
+def _delimiter(text: str, candidates: str) -> str:
+    """The one that gives the most rows of one width."""
+    csv.field_size_limit(2**31 - 1)
+    if declared := re.match(r'"?sep=(.)"?\n', text):  # as Excel writes
+        return declared[1]
+
+    def evenness(delimiter: str) -> float:
+        rows = [row for row in csv.reader(io.StringIO(text[:_HEAD]), delimiter=delimiter) if any(row)]
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        if not widths:
+            return 0
+        # "Lee, Bo" under a heading with no comma is one cell.
+        if (
+            len(rows[0]) == 1
+            and delimiter in ",;"
+            and all(cell.startswith(" ") for row in rows for cell in row[1:] if cell)
+        ):
+            return 0
+        return (max(widths.values()) + widths.total()) / 2 / len(rows)
+
+    best = max(candidates, key=evenness)
+    return best if evenness(best) >= 0.5 else _NO_DELIMITER
+
+
+def _rows(name: str, text: str, delimiter: str) -> list[Row]:
+    # Strict, because an unclosed quote would otherwise swallow the rows after it without a word.
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    rows: list[Row] = []
+    try:
+        for row in reader:
+            rows.append(row)
+            if reader.line_num > len(rows):
+                if delimiter == "\t" and any("\t" in cell and "\n" in cell for cell in row):
+                    raise csv.Error("a quotation mark is not closed")
+                rows += [[]] * (reader.line_num - len(rows))
+    except csv.Error as error:
+        if delimiter in ("\t", _NO_DELIMITER):  # few programs quote these, so the marks are text
+            return [line.split(delimiter) for line in text.split("\n")]
+        raise CharRNNError(f"{name}, line {len(rows) + 1}: {error}. Mend its quotation marks") from error
+    return rows
+
+
+def _first_row(rows: list[Row], name: str, wanted: str | None) -> tuple[int, bool]:
+    """Where the table begins, below any titles, and whether that row is a header."""
+    usual_filled = median(sum(map(bool, row)) for row in rows)
+    is_title = [usual_filled > 1 and bool(row[0]) and not any(row[1:]) for row in rows[:_HEADER_WITHIN]]
+    first = is_title.index(False) if False in is_title else 0
+    if wanted and not wanted.isdecimal():
+        for number, row in enumerate(rows[first:_HEADER_WITHIN], first):
+            if wanted.strip().casefold() in map(str.casefold, row):
+                return number, True
+    if usual_filled == 1:  # one column: titles look like items, but a heading just below them gives them away
+        first = next((number for number, row in enumerate(rows[:4]) if _HEADINGS.fullmatch("".join(row))), 0)
+    return first, _is_header(rows[first], rows[first + 1 :], name)
+
+
+def _is_header(top: Row, body: list[Row], name: str) -> bool:
+    """A header differs from what lies under it."""
+    evidence = []
+    for place, heading in enumerate(top):
+        values = [row[place] for row in body if len(row) > place and row[place]]
+        if values and sum(map(is_number, values)) > 0.8 * len(values):
+            if heading and is_number(heading):
+                return False
+            evidence.append(bool(heading) or place == 0)
+        elif heading and heading not in values:
+            is_plainer = bool(values) and heading.islower() and not any(value.islower() for value in values)
+            is_shorter = (
+                bool(values) and " " not in heading and min(value.count(" ") for value in values) >= 2
+            )
+            is_named = _HEADINGS.fullmatch(heading) or heading.casefold() == Path(name).stem.casefold()
+            evidence.append(bool(is_named or is_plainer or is_shorter))
+    return any(evidence)

@@ -1,0 +1,125 @@
+"""What surrounds a text without being part of it, as a table of rules."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from charrnn.engine.common.modes import Mode
+from charrnn.engine.reading.normalising import PIECE
+
+_JUNK_FILE = re.compile(r".*(~|\.bak|\.orig|\.sw[op])|#.*#|~\$.*|Thumbs\.db|desktop\.ini", re.IGNORECASE)
+_BOOK_START = re.compile(
+    r"^\*{3} ?START OF TH\w+ PROJECT GUTENBERG[^*]*\*{3}.*\n+(Produced by (.+\n)+\n+)?", re.MULTILINE
+)
+_BOOK_END = re.compile(
+    r"^(\*{3} ?END OF TH\w+|End of (the|this)?) ?(PROJECT GUTENBERG|Project Gutenberg)", re.MULTILINE
+)
+_EVIDENCE = 1 << 15  # characters that decide which rules apply
+
+_TIMECODE = r"(?:\d+:)?\d+:\d+[,.]\d+ *--> *\d"
+_CLOCK = r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?(?:\s?[AaPp]\.?\s?[Mm]\.?)?"
+_DATE = r"\d{1,4}[./-]\d{1,2}[./-]\d{1,4},? "
+_STAMP = rf"^\u200e?(?:{_DATE}{_CLOCK} [-–] |\[(?:{_DATE})?{_CLOCK}\] )"
+_SPEAKER = r"(?:[^:\n]{1,40}: |<[^>\n]+> )"
+_OPENER = r"<\|start_?of_?text\|>"
+_MARKER = r"<\|end_?of_?text\|>"
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    sign: str  # a pattern that shows that the rule applies…
+    least_share: float  # …if it is found this often for each line, and at least twice
+    edits: tuple[tuple[str, str], ...]  # patterns, and what replaces each
+    mode: Mode | None = None  # what the rest then is, if that is plain
+
+
+RULES = (
+    Rule(
+        "subtitle timecodes", f"^{_TIMECODE}", 0.1,
+        (
+            (rf"\AWEBVTT.*\n(?:.+\n)*|^(?:\d+ *\n)?{_TIMECODE}.*\n", ""),
+            (r"</?(?:[ibucv]|font)\b[^>\n]*>|<[\d:.]+>|\{\\an\d\}", ""),  # styling
+            (r"^\n+", ""),
+        ),
+        "text",
+    ),
+    Rule(
+        "chat timestamps", _STAMP + _SPEAKER, 0.3,
+        (
+            (rf"{_STAMP}(?!{_SPEAKER}).*\n?", ""),  # the app's own announcements
+            (rf"{_STAMP}{_SPEAKER}(?:\u200e.*|<[^>\n]+>|(?:This message was|You) deleted.*)$\n?", ""),
+            (rf"{_STAMP}| \u200e?<This message was edited>", ""),
+        ),
+        "text",
+    ),
+    Rule("end-of-text markers", f"{_MARKER}$", 0.9, ((f"{_OPENER}|{_MARKER}$", ""), (_MARKER, "\n")), "list"),
+    Rule("end-of-text markers", _MARKER, 0, ((f"{_OPENER}\n?", ""), (rf"\s*{_MARKER}\s*", "\n\n"))),
+    Rule("list numbering", r"^ *\d+[.)][ \t]+\S", 0.8, ((r"^ *\d+[.)][ \t]+", ""),)),
+    Rule("list bullets", r"^ *[-*•][ \t]+\S", 0.8, ((r"^ *[-*•][ \t]+", ""),)),
+    # Lines made only of short names with commas between them, at least five to a line, and no chant.
+    Rule(
+        "commas between items", r"^(?!([^,\n]+), ?\1,)(?:(?:[^\W\d][\w'’.-]* ?){1,3}+[,;] ?){4,}(?:[\w'’-]+ ?){0,3}+\.?$", 0.85,
+        ((r"[ \t]*[,;]\s*|\.$", "\n"),),
+        "list",
+    ),
+)  # fmt: skip
+
+
+def is_junk_file(name: str) -> bool:
+    """Editors' backups, and what file managers leave behind."""
+    return bool(_JUNK_FILE.fullmatch(name))
+
+
+def unwrap(pieces: Iterable[str], mode: Mode | None) -> tuple[Iterator[str], list[str], Mode | None]:
+    """The text without its wrappers, their names, and the mode that they imply."""
+    pieces = _whole_paragraphs(pieces)
+    start = next(pieces, "")
+    pieces, removed = chain([start], pieces), []
+    if book := _BOOK_START.search(start, 0, _EVIDENCE):
+        pieces, start, removed = _books(pieces), start[book.end() :], ["Project Gutenberg's notices"]
+    if rule := rule_for(start, mode):
+        return (_edited(piece, rule) for piece in pieces), [*removed, rule.name], rule.mode
+    return pieces, removed, None
+
+
+def rule_for(start: str, mode: Mode | None = None) -> Rule | None:
+    start = start[:_EVIDENCE]
+    lines = sum(bool(line.strip()) for line in start.split("\n"))
+    for rule in RULES:
+        if (mode, rule.mode) == ("text", "list"):  # the user has said that these are not items
+            continue
+        if len(re.findall(rule.sign, start, re.MULTILINE)) >= max(min(2, lines), rule.least_share * lines, 1):
+            return rule
+    return None
+
+
+def _edited(text: str, rule: Rule) -> str:
+    for pattern, replacement in rule.edits:
+        text = re.sub(pattern, replacement, text, flags=re.MULTILINE)
+    return text
+
+
+def _whole_paragraphs(pieces: Iterable[str]) -> Iterator[str]:
+    """The same text, cut at blank lines where it has them, and else at line ends, so that no rule is cut in two."""
+    held = ""
+    for piece in pieces:
+        if len(held) >= PIECE // 2:
+            end = held.rfind("\n\n") + 2 if "\n\n" in held else held.rfind("\n") + 1 or len(held)
+            yield held[:end]
+            held = held[end:]
+        held += piece
+    yield held
+
+
+def _books(pieces: Iterable[str]) -> Iterator[str]:
+    """What lies between each start line and its end line."""
+    inside = False
+    for piece in pieces:
+        while edge := (_BOOK_END if inside else _BOOK_START).search(piece):
+            if inside:
+                yield piece[: edge.start()].rstrip("\n") + "\n"
+            piece, inside = piece[edge.end() :], not inside
+        if inside:
+            yield piece

@@ -1,0 +1,212 @@
+"""Files as people really save them."""
+
+import bz2
+import gzip
+import lzma
+import re
+import tarfile
+import zipfile
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from charrnn.engine import read
+from charrnn.engine.reading import archives
+from tests.conftest import SMALL_FLAGS, made_up_names, saved, story
+
+STORY = story(20)
+
+
+def zipped(name, files):
+    with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED) as archive:
+        for inside, content in files.items():
+            archive.writestr(inside, content)
+    return Path(name)
+
+
+def words(text):
+    return re.findall(r"\w+", text)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["story.docx", "story.html", "story.rtf", "story.zip", "story.txt.gz", "story.txt.bz2", "gutenberg.txt"],
+)
+def test_a_wrapped_story_gives_its_words(shared, name):
+    assert words(read(shared / "inputs" / name).text) == words((shared / "inputs/story.txt").read_text())
+
+
+@pytest.mark.parametrize("name", ["names.json", "counts.txt", "numbered.txt", "commas.txt"])
+def test_a_wrapped_list_gives_its_items(shared, name):
+    assert read(shared / "inputs" / name).text == (shared / "inputs/names.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "mode", "absent"),
+    [
+        ("film.srt", None, "text", r"\d|-->"),
+        ("whatsapp.txt", None, "text", r"\d|omitted"),
+        ("objects.json", None, "list", r"[{#]"),
+        ("oneline.json", None, "list", r"[{\d]"),
+        ("telegram.json", None, "list", r"[{\d]|message"),
+        ("tweets.js", None, "list", r"[{\d\\]"),
+        ("chat.jsonl", None, "list", r"[{]|assistant"),
+        ("pandas.csv", None, "list", r"\d|name"),
+        ("picker_onecolumn.csv", None, "list", "text"),
+        ("commas.tsv", None, "list", r"\d|text"),
+        ("titled.csv", "names", "list", r"\d|ames"),
+        ("endoftext.txt", None, "list", "[<|]"),
+        ("quote.tsv", None, "list", r"\d"),
+        ("songs.csv", "lyrics", "text", "Tamelin"),
+        ("picker.csv", "2", "text", "lyrics"),
+        ("lyrics.txt", None, "text", r"\d"),
+        ("jokes.csv", "joke", "list", r"\d"),
+        ("joke_onecolumn.csv", None, "list", "joke"),
+        ("molecules.smi", None, "list", " "),
+    ],
+)
+def test_only_what_was_meant_is_learned(shared, name, column, mode, absent):
+    found = read(shared / "inputs" / name, column=column)
+    assert found.mode == mode and found.characters > 40 and not re.search(absent, found.text)
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ("WEBVTT\n\n00:01.000 --> 00:02.000\n<i>Go</i> on\n\n00:03.000 --> 00:04.000\nNo\n", "Go on\nNo\n"),
+        (
+            "[1/2/24, 9:05:01\u202fPM] Al: hi\n[1/2/24, 9:06:00\u202fPM] Bo: two\nlines\n",
+            "Al: hi\nBo: two\nlines\n",
+        ),
+        (
+            "One\nday<|endoftext|>\nTwo\ndays<|endoftext|>Three\nmore\n",
+            "One\nday\n\nTwo\ndays\n\nThree\nmore\n",
+        ),
+        ("He said:\n1. Go.\nThen, at 10:30, he went, and so, in time, did I.\n",) * 2,
+    ],
+)
+def test_wrappers_go_and_prose_that_resembles_them_stays(content, text):
+    assert read(saved(content), mode="text").text == text
+    assert read("corpus.txt", mode="text", raw=True).text == content
+
+
+@pytest.mark.parametrize("encoding", [None, "utf-8"])
+@pytest.mark.parametrize("damage", [b"\x92", "語".encode()[:2]])
+def test_damaged_utf_8_gives_the_clean_text_and_names_the_line(cli, encoding, damage):
+    clean = "Un café, s’il vous plaît.\n" * 5
+    result = cli(
+        "text", saved(clean.encode() + damage), "--mode", "text", *["--encoding", encoding] * bool(encoding)
+    )
+    assert result.out == clean and "line 6" in result.err
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("mac_roman", "Le garçon a mangé une crêpe à côté de la fenêtre, et sa mère était déjà partie. "),
+        (
+            "iso-8859-2",
+            "Wczoraj wieczorem poszliśmy nad rzekę, gdzie mój przyjaciel łowił ryby i śpiewał piosenkę. ",
+        ),
+        ("cp866", "Вчера вечером мы пошли на реку, где мой друг ловил рыбу и пел старую песню. "),
+        ("ascii", "\x1b(B\x1b[m all tests passed, in 3 s\n"),
+        ("iso2022_jp", "昨日の夜、私たちは川へ行きました。"),
+    ],
+)
+def test_old_encodings_are_read_right(encoding, text):
+    assert read(saved((text * 30).encode(encoding)), mode="text").text == text * 30
+
+
+def test_archives_and_documents_are_read_in_a_folder_and_within_each_other():
+    page = "<html xmlns='http://www.w3.org/1999/xhtml'><body><p>A *starred* &amp; <b>bold</b> page.</p></body></html>"
+    Path("all").mkdir()
+    zipped(
+        "all/1.epub",
+        {
+            "mimetype": "application/epub+zip",
+            "META-INF/container.xml": "<container><rootfiles><rootfile full-path='a.opf'/></rootfiles></container>",
+            "a.opf": "<package><manifest><item id='p' href='p.xhtml' media-type='application/xhtml+xml'/></manifest>"
+            "<spine><itemref idref='p'/></spine></package>",
+            "p.xhtml": page,
+        },
+    )
+    saved(lzma.compress(b"From xz."), "all/2.xz")
+    zipped("all/3.zip", {"b.txt.gz": gzip.compress(b"Nested."), "__MACOSX/b": "no", "a.txt~": "no"})
+    with tarfile.open("all/4.tgz", "w:gz") as tar:
+        tar.add(saved("From tar."))
+    saved("no", "all/~$lock.docx")
+    assert read("all").text == "A *starred* & bold page.\nFrom xz.\nNested.\nFrom tar."
+
+
+def test_a_spreadsheet_is_a_table():
+    cells = "".join(
+        f"<row><c><v>{n}</v></c><c t='inlineStr'><is><t>{name}</t></is></c></row>"
+        for n, name in enumerate(made_up_names(9))
+    )
+    schemas = "http://schemas.openxmlformats.org"
+    link = (
+        f"<Relationships xmlns='{schemas}/package/2006/relationships'>"
+        f"<Relationship Id='r' Type='{schemas}/officeDocument/2006/relationships/{{}}' Target='{{}}'/></Relationships>"
+    )
+    files = {
+        "_rels/.rels": link.format("officeDocument", "xl/workbook.xml"),
+        "xl/_rels/workbook.xml.rels": link.format("worksheet", "worksheets/sheet1.xml"),
+        "xl/workbook.xml": f"<workbook xmlns='{schemas}/spreadsheetml/2006/main' "
+        f"xmlns:r='{schemas}/officeDocument/2006/relationships'>"
+        "<sheets><sheet name='s' sheetId='1' r:id='r'/></sheets></workbook>",
+        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{cells}</sheetData></worksheet>",
+    }
+    assert read(zipped("t.xlsx", files)).text.split() == made_up_names(9)
+
+
+def test_a_pdf_gives_its_words_and_a_scanned_one_is_named(cli):
+    drawn = (
+        "BT /F 12 Tf 72 700 Td "
+        + "(The ferry was late again, and the baker had gone home.) Tj 0 -14 Td " * 9
+        + "ET"
+    )
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>",
+        f"<</Length {len(drawn)}>>\nstream\n{drawn}\nendstream",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+    ]
+    pdf, table = "%PDF-1.4\n", "xref\n0 6\n0000000000 65535 f \n"
+    for number, content in enumerate(objects, 1):
+        table += f"{len(pdf):010} 00000 n \n"
+        pdf += f"{number} 0 obj\n{content}\nendobj\n"
+    path = saved(f"{pdf}{table}trailer\n<</Size 6/Root 1 0 R>>\nstartxref\n{len(pdf)}\n%%EOF", "a.pdf")
+    assert read(path).text.count("the baker had gone home.") == 9
+    Image.effect_noise((600, 800), 50).save("scan.pdf")
+    assert cli("train", "scan.pdf").refused("scanned PDF")
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, None])
+def test_the_limit_counts_unpacked_text(cli, monkeypatch, pack):
+    monkeypatch.setattr(archives, "MOST_BYTES", 50_000)
+    monkeypatch.setattr(archives, "_SURELY_FITS", 1000)
+    for size, is_refused in ((49_000, False), (51_000, True)):
+        content = (STORY * 99).encode()[:size]
+        path = (
+            saved(pack(content), "big.z")
+            if pack
+            else zipped("big.zip", {"a": content[:9000], "b": content[9000:]})
+        )
+        assert cli("info", path).refused("limit is 1 GB") == is_refused
+
+
+def test_what_cannot_be_read_is_named(cli):
+    assert cli("text", saved(gzip.compress(STORY.encode())[:-20], "a.gz")).refused("a.gz", "cut short")
+    assert cli("text", saved(b"GIF89a" + bytes(99), "a.dat")).refused("image/gif")
+
+
+def test_several_files_are_one_corpus_and_train_says_what_it_read(cli):
+    saved(STORY, "a.txt"), saved("The end.", "b.txt")
+    assert cli("text", "a.txt", "b.txt").out == STORY + "The end."
+    assert (
+        "characters of text from 2 files (utf-8)"
+        in cli("train", "a.txt", "b.txt", "--steps", 2, *SMALL_FLAGS).err
+    )
+    assert cli("resume", "a-1", "--steps", 1, "--json").json["steps"] == 3
