@@ -105,7 +105,7 @@ def list_model(names):
 @pytest.fixture(scope="session")
 def quoting_model(tmp_path_factory):
     path = _written(tmp_path_factory, "brackets.txt", builtin.brackets()[:200_000])
-    return train(path, path.with_suffix(".safetensors"), steps=300, mode="text", **SMALL | {"window": 32})
+    return train(path, path.with_suffix(".safetensors"), steps=400, mode="text", **SMALL | {"window": 32})
 
 
 @dataclass

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from charrnn.engine.common.lesson_view import LessonView
 from charrnn.engine.common.modes import MODES, ModeRules
 from charrnn.engine.common.options import Options
+from charrnn.engine.common.order import Order
 from charrnn.engine.common.results import Notes, Ranking
 from charrnn.engine.common.settings import DEFAULT_TEMPERATURE
 from charrnn.engine.protocol import commands as do
@@ -24,6 +25,7 @@ class AppState:
     temperature: float = DEFAULT_TEMPERATURE
     by_surprise: bool = False
     by_symbol: bool = False  # the heatmap has a row for each symbol, in place of each rank
+    order: Order = field(default_factory=lambda: Order(min_distance=2))
     own_text: str = ""  # what was last typed for the heatmap
     being_typed: str = ""  # in a text box that is still open
 
@@ -42,6 +44,7 @@ class AppState:
     predicted: events.Predicted | None = None
     ranking: Ranking | None = None
     items: events.ItemsFound | None = None  # while their page is open
+    writing: events.PieceChanged | None = None
     notes: Notes = field(default_factory=Notes)
     lesson: LessonView | None = None
 
@@ -53,7 +56,8 @@ class AppState:
                 self.listed = event
             case events.ModelOpened():
                 if self.model and self.model.id != event.id:
-                    self.overlay = self.ranking = self.items = None
+                    self.overlay = self.ranking = self.items = self.writing = None
+                    self.order = Order(min_distance=2)
                 self.model, self.failed = event, None
             case events.OpenFailed(request):
                 self.failed = request
@@ -74,6 +78,8 @@ class AppState:
                 self.ranking = ranking
             case events.ItemsFound():
                 self.items = event
+            case events.PieceChanged():
+                self.writing = event
             case events.NotesUpdated(notes):
                 self.notes = notes
             case events.LessonUpdated(lesson):

@@ -3,20 +3,19 @@
 import math
 from itertools import groupby
 
-import numpy as np
-
 from charrnn.corpora.catalogue import CORPORA
 from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.errors import RecitesError
 from charrnn.engine.common.modes import END
+from charrnn.engine.common.order import Order
 from charrnn.engine.common.record import Record
 from charrnn.engine.common.settings import Sampling
 from charrnn.engine.common.slices import finish
-from charrnn.engine.network.items import write_items
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.text.alphabet import Alphabet
-from charrnn.engine.text.lists import KnownItems
 from charrnn.engine.text.split import Split
+from charrnn.engine.writing.items import find_items
+from charrnn.engine.writing.neighbours import Neighbours
 
 _READ = 3000  # characters, of the training text and of the held-out text
 _RUN = 24  # characters in a row, each the model's first guess, that count as recited
@@ -62,12 +61,10 @@ def _share_in_runs(stepper: Stepper, texts: list[str]) -> float:
 
 def _recited_items(stepper: Stepper, split: Split) -> float:
     """Of the items that it writes. Those that it would hit by luck are told by how many held-out ones it hits."""
-    known, corpus = KnownItems(), split.corpus
-    finish(known.learn(corpus.ids, corpus.alphabet))
+    known, corpus = Neighbours(), split.corpus
+    finish(known.learn(corpus))
     heldout = set(split.heldout_text(10**6).casefold().split(END))
-    drawn = [
-        item for item in write_items(stepper, "", _DRAWN, Sampling(), np.random.default_rng(0), 200) if item
-    ]
+    drawn = finish(find_items(stepper, Order(), _DRAWN, Sampling(), 0, None))
     lucky = (
         sum(item.casefold() in heldout for item in drawn) * len(corpus.items or ()) / max(1, split.holdout)
     )

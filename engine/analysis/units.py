@@ -8,11 +8,11 @@ import numpy as np
 
 from charrnn.engine.common.arrays import Floats, Ids
 from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.patterns import find_pattern
 from charrnn.engine.common.results import Ranking, UnitMatch
-from charrnn.engine.common.settings import Feature
+from charrnn.engine.common.settings import STATES, Feature
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.stepper import Stepper
-from charrnn.engine.reading.normalising import normalise
 from charrnn.engine.text.batches import Spans, cut
 from charrnn.engine.text.bulk_contexts import examples_of
 from charrnn.engine.text.contexts import ContextReader
@@ -66,18 +66,6 @@ def _indent(text: str) -> Floats:
     return np.repeat(np.array(indents, float), [len(line) + 1 for line in lines])[:-1]
 
 
-def _matches(text: str, pattern: str) -> Floats:
-    import regex  # `re` cannot be interrupted, so one careless pattern would freeze the app for good
-
-    try:
-        found = regex.finditer(normalise(pattern), text, regex.MULTILINE, concurrent=True, timeout=_PATIENCE)
-        return _spans(text, (match.span() for match in found))
-    except regex.error as error:
-        raise CharRNNError(f"{pattern!r} is not a regular expression: {error}") from error
-    except TimeoutError:
-        raise CharRNNError(f"{pattern!r} takes too long to match. Try it without nested repeats") from None
-
-
 _FEATURES: dict[Feature, Callable[[str], Floats]] = {
     "quotes": _quotes,
     "brackets": _brackets,
@@ -90,10 +78,12 @@ def feature_values(text: str, like: Feature | None, regex: str | None) -> Floats
     """The feature's value just after each character is read."""
     if (like is None) == (regex is None) or like not in (None, *_FEATURES):
         raise CharRNNError(f"Give either --regex or --like, which takes {', '.join(_FEATURES)}")
-    return _FEATURES[like](text) if like else _matches(text, regex or "")
+    return _FEATURES[like](text) if like else _spans(text, find_pattern(regex or "", text, _PATIENCE))
 
 
-def rank_units(stepper: Stepper, text: str, like: Feature | None, regex: str | None) -> Sliced[Ranking]:
+def rank_units(
+    stepper: Stepper, text: str, like: Feature | None, regex: str | None, gates: bool = False
+) -> Sliced[Ranking]:
     """Choose units on one half of the text and measure them on the other. Yields between slices of work."""
     text = text[:MOST_READ]
     ids = stepper.alphabet.lookup(text)
@@ -108,7 +98,7 @@ def rank_units(stepper: Stepper, text: str, like: Feature | None, regex: str | N
     halves = [np.s_[0::2], np.s_[1::2]]  # alternate streams, so that both halves come from all over the text
     if any(values[_SETTLING:, half].std() == 0 for half in halves):
         raise CharRNNError(f"This text shows too little of {like or repr(regex)} to search by")
-    units, sums = stepper.shape.units(), (yield from _sums(stepper, rows, values))
+    units, sums = stepper.shape.units(gates), (yield from _sums(stepper, rows, values, gates))
     choosing, measuring = (
         _correlation(sums[:, half].sum(axis=1), values[_SETTLING:, half]) for half in halves
     )
@@ -134,17 +124,20 @@ def _rows(stepper: Stepper, ids: Ids) -> Ids:
     return np.array(rows)
 
 
-def _sums(stepper: Stepper, rows: Ids, values: Floats) -> Sliced[Floats]:
+def _sums(stepper: Stepper, rows: Ids, values: Floats, gates: bool) -> Sliced[Floats]:
     """Each unit's sums of a, a² and a × value over time: (3, streams, units)."""
-    sums = np.zeros((3, rows.shape[1], len(stepper.shape.units())))
+    shape, kinds = stepper.shape, stepper.shape.unit_kinds(gates)
+    sums = np.zeros((3, rows.shape[1], len(shape.units(gates))))
     state, start_row = stepper.blank(rows.shape[1]), stepper.shape.rows + stepper.alphabet.start
     for time, (row, value) in enumerate(zip(rows, values, strict=True)):
-        for part in (*state.hidden, *state.cell):
-            part[row[:, 0] == start_row] = 0
+        for layer in state.layers:
+            for name in layer.keys() & STATES:
+                layer[name][row[:, 0] == start_row] = 0
         state = stepper.read_rows(state, row)
         if time >= _SETTLING:
-            cells = map(np.tanh, state.cell) if stepper.shape.cell == "lstm" else []
-            seen = np.hstack([*state.hidden, *cells], dtype=float)
+            seen = np.hstack(
+                [state.shown(layer, kind) for kind in kinds for layer in range(shape.layers)], dtype=float
+            )
             sums[0] += seen
             sums[1] += seen * seen
             sums[2] += seen * value[:, None]

@@ -16,8 +16,10 @@ from charrnn.engine.analysis.copies import CopyIndex, share_copied
 from charrnn.engine.analysis.reciting import require_discretion
 from charrnn.engine.common.arrays import Floats
 from charrnn.engine.common.errors import CharRNNError, Notify
+from charrnn.engine.common.modes import LONGEST_ITEM
+from charrnn.engine.common.order import Order
 from charrnn.engine.common.places import Place, user_path
-from charrnn.engine.common.results import Copy, Ranking, Score
+from charrnn.engine.common.results import Copy, Neighbour, Ranking, Score
 from charrnn.engine.common.settings import (
     DEFAULT_TEMPERATURE,
     Clamp,
@@ -32,21 +34,23 @@ from charrnn.engine.common.slices import finish
 from charrnn.engine.hardware.blas import one_blas_thread
 from charrnn.engine.hardware.memory import keep_freed_memory
 from charrnn.engine.network.gumbel import write_quickly
-from charrnn.engine.network.items import find_items, shortfall
 from charrnn.engine.network.sampler import probabilities
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.network.transcript import Transcript, within_limit
 from charrnn.engine.reading.normalising import normalise, normalised, original_places, split_lines
 from charrnn.engine.storage import model_file, paths
 from charrnn.engine.text.alphabet import Alphabet, name_some
-from charrnn.engine.text.lists import KnownItems
 from charrnn.engine.text.split import Split
 from charrnn.engine.text.splitting import stored_split
+from charrnn.engine.writing import lines
+from charrnn.engine.writing.items import find_items, fitted, shortfall
+from charrnn.engine.writing.neighbours import Neighbours
 
 if TYPE_CHECKING:
     from charrnn.engine.network.scorer import Scorer
 
 _EXPORT_FLAGS = {paths.SUFFIX: (), ".csv": (), ".html": ("text", "temperature", "unit")}
+_LONGEST_RECORD = 5000
 _log = logging.getLogger("charrnn")
 
 
@@ -82,11 +86,19 @@ class Model:
         top_p: float | None = None,
         seed: int | None = None,
         clamp: Sequence[str] = (),
+        stop: str | None = None,
     ) -> str:
-        """The prime and `length` new characters."""
+        """The prime and `length` new characters, or fewer if it writes `stop`."""
         return "".join(
             self.stream(
-                prime, length, temperature=temperature, top_k=top_k, top_p=top_p, seed=seed, clamp=clamp
+                prime,
+                length,
+                temperature=temperature,
+                top_k=top_k,
+                top_p=top_p,
+                seed=seed,
+                clamp=clamp,
+                stop=stop,
             )
         )
 
@@ -100,13 +112,30 @@ class Model:
         top_p: float | None = None,
         seed: int | None = None,
         clamp: Sequence[str] = (),
+        stop: str | None = None,
     ) -> Iterator[str]:
         """The prime, then each new character as it is drawn."""
         require("--length", length, 0)
         stepper, sampling, prime = self._stepper(clamp), Sampling(temperature, top_k, top_p), self._fit(prime)
-        return chain(
-            [prime], _on_one_thread(write_quickly(stepper, prime, length, sampling, choose_seed(seed)))
-        )
+        characters = write_quickly(stepper, prime, length, sampling, choose_seed(seed))
+        if stop is not None:
+            if not stop or self.alphabet.unknown(stop := normalise(stop)):
+                raise CharRNNError(f"This model can never write {stop!r}. Choose another --stop")
+            characters = lines.until(characters, stop)
+        return chain([prime], _on_one_thread(characters))
+
+    def suggest(
+        self, text: str, count: int = 5, *, temperature: float = DEFAULT_TEMPERATURE, seed: int | None = None
+    ) -> list[str]:
+        """Different ways to finish the line or the sentence that `text` ends in."""
+        require("--count", count, 1, 1000)
+        stepper = self._stepper()
+        with one_blas_thread():
+            return finish(
+                lines.suggest(
+                    stepper, lines.state_after(stepper, text), count, Sampling(temperature), choose_seed(seed)
+                )
+            )
 
     def items(
         self,
@@ -114,6 +143,13 @@ class Model:
         prime: str = "",
         *,
         new_only: bool = False,
+        ends_with: str = "",
+        match: str = "",
+        min_length: int = 1,
+        max_length: int = LONGEST_ITEM,
+        min_distance: int = 0,
+        like: str = "",
+        length: int | None = None,
         corpus: Place = None,
         temperature: float = DEFAULT_TEMPERATURE,
         top_k: int | None = None,
@@ -121,26 +157,39 @@ class Model:
         seed: int | None = None,
         clamp: Sequence[str] = (),
     ) -> list[str]:
-        """Items from a list model that start with `prime`. With `new_only`, distinct and not in the list."""
-        if not self._item_end:
-            raise CharRNNError("This model writes running text. Use --length, or train with --mode list")
+        """A list model's items, or a text model's whole records, that start with `prime`.
+
+        With `new_only` or a `min_distance`, items are distinct, well formed and not in the list.
+        `length` is the limit for a record.
+        """
         require("--count", count, 1, 10**7)
-        stepper, sampling, prefix = (
-            self._stepper(clamp),
-            Sampling(temperature, top_k, top_p),
-            self._fit(prime),
-        )
-        if corpus and not new_only:
-            raise CharRNNError("--corpus is read only for --new-only. Add that, or leave it out")
-        known = KnownItems() if new_only else None
-        if known:
-            listed = self._split(corpus).corpus
-            finish(known.learn(listed.ids, listed.alphabet))
+        stepper, sampling, seed = self._stepper(clamp), Sampling(temperature, top_k, top_p), choose_seed(seed)
+        order = Order(
+            ends_with=ends_with, match=match, min_length=min_length, max_length=max_length,
+            min_distance=min_distance or int(new_only), like=like,
+        )  # fmt: skip
+        if corpus and not order.min_distance:
+            raise CharRNNError(
+                "--corpus is read only for --new-only and --min-distance. Add one, or leave it out"
+            )
         with one_blas_thread():
-            found = finish(find_items(stepper, prefix, count, sampling, choose_seed(seed), known))
+            if not self._item_end:
+                found = self._records(stepper, prime, count, length, order, sampling, seed)
+            elif length is None:
+                order = fitted(replace(order, prefix=prime), self.alphabet, self.notify)
+                neighbours = self._neighbours(corpus) if order.min_distance else None
+                found = finish(find_items(stepper, order, count, sampling, seed, neighbours))
+            else:
+                raise CharRNNError(
+                    "This model writes items, so --length does nothing. Use --count or --max-length"
+                )
         if len(found) < count:
             self.notify(shortfall(len(found), count))
         return found
+
+    def nearest(self, items: Sequence[str], corpus: Place = None) -> list[Neighbour]:
+        """For each item, the nearest one in the model's list."""
+        return finish(self._neighbours(corpus).nearest(list(items)))
 
     def predict(self, prime: str = "", temperature: float = 1.0) -> dict[str, float]:
         """Every symbol's probability of coming next, likeliest first."""
@@ -233,6 +282,32 @@ class Model:
             return export.write_model(path, force, self.path, self.record, self._weights)
         content = export.history(self.record) if ending == ".csv" else self._page(text, temperature, unit)
         export.write_bytes(path, force, self.path, self.record, content.encode())
+
+    def _records(
+        self,
+        stepper: Stepper,
+        prime: str,
+        count: int,
+        length: int | None,
+        order: Order,
+        sampling: Sampling,
+        seed: int,
+    ) -> list[str]:
+        if order != Order() or not stepper.opening.endswith(lines.RECORD_END):
+            raise CharRNNError(
+                "This model writes running text. Use --length or --stop, or train with --mode list"
+            )
+        require("--length", length, 1)
+        return lines.write_records(
+            stepper, self._fit(prime), count, length or _LONGEST_RECORD, sampling, seed
+        )
+
+    def _neighbours(self, corpus: Place) -> Neighbours:
+        if not self._item_end:
+            raise CharRNNError("This model writes running text, so it has no list to compare with")
+        neighbours = Neighbours()
+        finish(neighbours.learn(self._split(corpus).corpus))
+        return neighbours
 
     def _page(self, text: str | None, temperature: float | None, unit: str | None) -> str:
         shown = self.alphabet.fit(text, self.notify) if text else self.sample(length=300, seed=0)

@@ -26,16 +26,26 @@ MODES: dict[Mode, ModeRules] = {
         item_end="",
         prime_hint="The text to go on from.",
         unoriginal="copied",
-        paused_hint="←→ move · b rewind · 1-9 pick · w write · . step",
+        paused_hint="←→ move · enter rewind · 1-9 pick · w write · . step",
         streaming_hint="",
-        extra_keys=(),
+        extra_keys=("write",),
     ),
     "list": ModeRules(
         item_end=END,
         prime_hint="How every item starts.",
         unoriginal="in the list",
-        paused_hint="←→ move · b rewind · 1-9 pick · w write · * star",
+        paused_hint="←→ move · enter rewind · 1-9 pick · w write · * star",
         streaming_hint="u 100 new · p how they start · ← move · * star",
         extra_keys=("100 new",),
     ),
 }
+
+
+def whole_lines(text: str) -> str:
+    """Without the line that the stream was in the middle of, unless that is all there is."""
+    return text[: text.rfind(END) + 1] or text
+
+
+def ended(text: str) -> str:
+    """With its last line ended. Nothing that the user wrote is left out."""
+    return text.rstrip(" ").removesuffix(END) + END

@@ -8,6 +8,7 @@ from charrnn.engine.common.display import amount
 from charrnn.engine.common.settings import Shape, Unit
 
 GOOD_CORRELATION = 0.5
+USER, MODEL = "u", "m"
 
 
 def bits(nats: float) -> float:
@@ -76,6 +77,13 @@ class Column(NamedTuple):
         return shown if self.came is None or self.came in shown else (*shown[:-1], self.came)
 
 
+class Neighbour(NamedTuple):
+    """The item of a list that is nearest to a new one."""
+
+    item: str
+    distance: int  # letters to change, add or remove
+
+
 @dataclass(frozen=True)
 class Copy:
     """A stretch of a text that also stands in the corpus."""
@@ -106,18 +114,31 @@ class RunSummary:
 
 
 @dataclass(frozen=True)
+class Piece:
+    """A text that the user and the model wrote together."""
+
+    id: str
+    text: str = ""
+    authors: str = ""  # for each character, USER or MODEL
+
+
+@dataclass(frozen=True)
 class Notes:
     """What the user wrote or chose beside a run."""
 
     prime: str = ""
     drafts: tuple[str, ...] = ()  # earlier primes and steered text, oldest first
     starred: tuple[str, ...] = ()
+    pieces: tuple[Piece, ...] = ()  # the last worked on is last
     deleted_run: str = ""  # the name that its run had, once that is deleted
 
     def __str__(self) -> str:
-        return "".join(f"★ {item}\n" for item in self.starred) + "".join(
-            f"\n{draft}\n" for draft in self.drafts
-        )
+        texts = (*self.drafts, *(piece.text for piece in self.pieces))
+        return "".join(f"★ {item}\n" for item in self.starred) + "".join(f"\n{text}\n" for text in texts)
+
+    def with_piece(self, piece: Piece) -> "Notes":
+        others = tuple(each for each in self.pieces if each.id != piece.id)
+        return replace(self, pieces=(*others, piece) if piece.text.strip() else others)
 
     def with_draft(self, text: str) -> "Notes":
         if not text.strip() or text in self.drafts:

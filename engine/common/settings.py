@@ -11,7 +11,6 @@ from charrnn.engine.common.errors import CharRNNError
 Cell = Literal["lstm", "gru", "rnn"]
 Device = Literal["auto", "cpu", "cuda"]
 Precision = Literal["auto", "float32", "bfloat16"]
-StateKind = Literal["hidden", "cell"]
 # What picks a hashed row: the last 2 to 8 characters, or one of the four that text/contexts.py explains.
 Context = Literal["2", "3", "4", "5", "6", "7", "8", "word", "words", "column", "recall"]
 Feature = Literal["quotes", "brackets", "line-position", "indent"]
@@ -21,7 +20,14 @@ LONGEST_NGRAM = 8
 LARGE_ALPHABET = 600  # symbols
 MOST_SYMBOLS = 2**16 - 1
 MOST_LAYERS = 64
-GATES: dict[Cell, int] = {"lstm": 4, "gru": 3, "rnn": 1}
+GATES: dict[Cell, int] = {"lstm": 4, "gru": 3, "rnn": 1}  # sets of weights in a layer
+STATES = ("hidden", "cell")  # what is carried from one character to the next
+# All that can be watched in a layer, states first.
+UNIT_KINDS: dict[Cell, tuple[str, ...]] = {
+    "lstm": ("hidden", "cell", "input", "forget", "candidate", "output"),
+    "gru": ("hidden", "reset", "update", "candidate"),
+    "rnn": ("hidden",),
+}
 
 
 def require(name: str, value: float | None, least: float, most: float = math.inf) -> None:
@@ -86,16 +92,21 @@ class Shape:
     def weights(self) -> int:
         return sum(map(math.prod, self.tensors().values()))
 
-    def units(self) -> list["Unit"]:
-        """Every layer's hidden state, then every layer's cell state."""
-        kinds: list[StateKind] = ["hidden", "cell"] if self.cell == "lstm" else ["hidden"]
+    def unit_kinds(self, gates: bool = True) -> list[str]:
+        return [kind for kind in UNIT_KINDS[self.cell] if gates or kind in STATES]
+
+    def units(self, gates: bool = True) -> list["Unit"]:
+        """By kind, then by layer."""
         return [
-            Unit(layer, kind, n) for kind in kinds for layer in range(self.layers) for n in range(self.hidden)
+            Unit(layer, kind, n)
+            for kind in self.unit_kinds(gates)
+            for layer in range(self.layers)
+            for n in range(self.hidden)
         ]
 
     def require_unit(self, unit: "Unit") -> None:
-        if unit.state == "cell" and self.cell != "lstm":
-            raise CharRNNError(f"Only an LSTM has a cell state. Use {unit.layer}:hidden:{unit.unit}")
+        if unit.state not in (kinds := self.unit_kinds()):
+            raise CharRNNError(f"No unit {unit}: this {self.cell.upper()} has {', '.join(kinds)}")
         if not (0 <= unit.layer < self.layers and 0 <= unit.unit < self.hidden):
             raise CharRNNError(
                 f"No unit {unit}: layers go from 0 to {self.layers - 1}, units to {self.hidden - 1}"
@@ -151,15 +162,15 @@ class Plan:
 @dataclass(frozen=True)
 class Unit:
     layer: int
-    state: StateKind
+    state: str  # one of UNIT_KINDS
     unit: int
 
     @classmethod
     def parse(cls, text: str) -> "Unit":
-        parts = re.fullmatch(r"(\d+):(hidden|cell):(\d+)", text.strip())
+        parts = re.fullmatch(r"(\d+):([a-z]+):(\d+)", text.strip())
         if not parts:
-            raise CharRNNError(f"{text!r} is not a unit. Write LAYER:hidden|cell:UNIT, like 0:cell:17")
-        return cls(int(parts[1]), "cell" if parts[2] == "cell" else "hidden", int(parts[3]))
+            raise CharRNNError(f"{text!r} is not a unit. Write LAYER:KIND:UNIT, like 0:cell:17 or 0:forget:3")
+        return cls(int(parts[1]), parts[2], int(parts[3]))
 
     def __str__(self) -> str:
         return f"{self.layer}:{self.state}:{self.unit}"
@@ -171,6 +182,10 @@ class Clamp:
 
     unit: Unit
     value: float
+
+    def __post_init__(self) -> None:
+        if self.unit.state not in STATES:
+            raise CharRNNError(f"Only a hidden or cell state can be clamped, and {self.unit} is a gate")
 
     @classmethod
     def parse(cls, text: str) -> "Clamp":

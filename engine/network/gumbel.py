@@ -19,7 +19,7 @@ _HOTTEST = 1e30  # any hotter is the same, and would overflow
 
 def write_quickly(stepper: Stepper, prime: str, length: int, sampling: Sampling, seed: int) -> Iterator[str]:
     """The very characters that `sampler.write` gives."""
-    symbols, state = stepper.alphabet.symbols, stepper.read_text(prime)
+    symbols, state = stepper.alphabet.symbols, stepper.read_text(prime or stepper.opening)
     block, skipped = divmod(len(prime), positions_in_block(len(symbols)))
     blocks = (_noise(waiting_times(seed, each, len(symbols)), sampling) for each in count(block))
     for noise in islice(chain.from_iterable(blocks), skipped, skipped + length):

@@ -15,7 +15,7 @@ COLDEST = 1e-30  # below this, the temperature counts as 0
 
 def write(stepper: Stepper, prime: str, length: int, sampling: Sampling, seed: int) -> Iterator[str]:
     """The characters that follow `prime`."""
-    state = stepper.read_text(prime)  # 1. Read.
+    state = stepper.read_text(prime or stepper.opening)  # 1. Read.
     for position in range(len(prime), len(prime) + length):
         scores = stepper.scores(state)  # 2. Score every symbol.
         chances = probabilities(scores, sampling)  # 3. Divide by the temperature, and take the softmax.

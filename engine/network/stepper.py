@@ -5,38 +5,47 @@ Every array may have a leading batch dimension, to read many texts at once.
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from charrnn.engine.common.arrays import Flags, Floats, Ids, Weights
+from charrnn.engine.common.modes import END
 from charrnn.engine.common.record import Record
-from charrnn.engine.common.settings import Clamp, Unit
+from charrnn.engine.common.settings import STATES, Clamp, Unit
 from charrnn.engine.network import cells
 from charrnn.engine.network.fused import FusedHead, FusedLSTM
 from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.contexts import ContextReader, Trail
 
+_BLANK_LINES = 0.03  # a model that expects this share of lines to be blank has learned records
+
 
 class State(NamedTuple):
     """The network after reading some text. Never changed, so any point can be returned to."""
 
-    hidden: list[Floats]  # for each layer
-    cell: list[Floats]  # for each layer; only an LSTM uses it
+    layers: list[dict[str, Floats]]  # each one's states and gates, by the names in cells.py
     embedded: Floats  # the last input
     trail: Trail  # of a single text; a batch has its contexts worked out in bulk
 
     def activation(self, unit: Unit) -> float:
+        return float(self.shown(unit.layer, unit.state)[unit.unit])
+
+    def shown(self, layer: int, name: str) -> Floats:
         """From -1 to 1. A cell state has no bounds, so it goes through tanh as it does in the LSTM."""
-        if unit.state == "cell":
-            return float(np.tanh(self.cell[unit.layer][unit.unit]))
-        return float(self.hidden[unit.layer][unit.unit])
+        values = self.layers[layer][name]
+        return np.tanh(values) if name == "cell" else values
 
     def take(self, which: Ids | Flags) -> "State":
-        """Some of a batch's sequences."""
-        hidden, cell = ([part[which] for part in parts] for parts in (self.hidden, self.cell))
-        return State(hidden, cell, self.embedded[which], self.trail)
+        """Some of a batch's sequences, ready to read on."""
+        layers = [{name: layer[name][which] for name in STATES if name in layer} for layer in self.layers]
+        return State(layers, self.embedded[which], self.trail)
+
+    def repeated(self, count: int) -> "State":
+        """A single text's state, as a batch."""
+        layers = [{name: values[None] for name, values in layer.items()} for layer in self.layers]
+        return State(layers, self.embedded[None], self.trail).take(np.zeros(count, int))
 
 
 class Stepper:
@@ -50,7 +59,7 @@ class Stepper:
         for clamp in clamps:
             shape.require_unit(clamp.unit)
         self._end_id = alphabet.index.get(self.item_end)
-        self._contexts = ContextReader(alphabet, shape)
+        self.contexts = ContextReader(alphabet, shape)
         self._table = weights["table"]
         self._ones = np.ones(1 + len(shape.contexts), np.float32)  # a product with these sums rows quickly
         self._head = FusedHead(shape, weights)
@@ -65,8 +74,8 @@ class Stepper:
     def blank(self, batch: int | None = None) -> State:
         """All zeros."""
         size = (batch, self.shape.hidden) if batch else self.shape.hidden
-        zeros: list[Floats] = [np.zeros(size, np.float32)] * self.shape.layers
-        return State(zeros, zeros, zeros[0], self._contexts.blank)
+        zeros = np.zeros(size, np.float32)
+        return State([{"hidden": zeros, "cell": zeros}] * self.shape.layers, zeros, self.contexts.blank)
 
     def start(self) -> State:
         """The state before any text: zeros, after reading the start symbol."""
@@ -76,11 +85,28 @@ class Stepper:
         """The state after one more character. After an item's end, it starts afresh."""
         if symbol == self._end_id:
             return self.start()
-        trail, rows = self._contexts.read(state.trail, symbol)
+        trail, rows = self.contexts.read(state.trail, symbol)
         return self._step(state, rows, trail)
 
-    def read_text(self, text: str) -> State:
+    @cached_property
+    def opening(self) -> str:
+        """What to read before unprimed writing, so that it starts where a record does, or else a line."""
+        end = self.alphabet.index.get(END)
+        if self.item_end or end is None:
+            return ""
+        line_end = next((stop for stop in ".。" if stop in self.alphabet.index), "") + END
+        for text in (line_end, END):
+            scores = self.scores(self.read_text(text))
+            odds = np.exp(scores - scores.max())
+            if odds[end] > _BLANK_LINES * odds.sum():
+                return line_end + END
+        return line_end
+
+    def read_text(self, text: str, skimmed: str = "") -> State:
+        """`skimmed` comes before `text`, and reaches only the contexts, which is far quicker."""
         state = self.start()
+        for symbol in self.alphabet.encode(skimmed).tolist():
+            state = state._replace(trail=self.contexts.read(state.trail, symbol)[0])
         for symbol in self.alphabet.encode(text).tolist():
             state = self.read(state, symbol)
         return state
@@ -92,20 +118,19 @@ class Stepper:
     def scores(self, state: State, recalled: Ids | None = None) -> Floats:
         """One for each symbol that could come next. A batch needs its `recalled` characters."""
         return self._head(
-            state.hidden[-1], state.embedded, state.trail.recalled if recalled is None else recalled
+            state.layers[-1]["hidden"], state.embedded, state.trail.recalled if recalled is None else recalled
         )
 
     def _step(self, state: State, rows: list[int] | Ids, trail: Trail) -> State:
         x = embedded = self._ones.dot(self._table.take(rows, axis=0))
-        hidden, cell = [], []
-        for number, layer in enumerate(self._layers):
-            values = layer(x, state.hidden[number], state.cell[number])
+        layers: list[dict[str, Floats]] = []
+        for step, before in zip(self._layers, state.layers, strict=True):
+            values = step(x, before["hidden"], before.get("cell", x))
             if self._clamps:
-                self._clamp(values, number)
+                self._clamp(values, len(layers))
             x = values["hidden"]
-            hidden.append(x)
-            cell.append(values.get("cell", x))
-        return State(hidden, cell, embedded, trail)
+            layers.append(values)
+        return State(layers, embedded, trail)
 
     def _clamp(self, values: dict[str, Floats], layer: int) -> None:
         here = [clamp for clamp in self._clamps if clamp.unit.layer == layer]

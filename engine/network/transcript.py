@@ -24,11 +24,12 @@ def within_limit(text: str) -> str:
 class Transcript:
     """Position p lies just after p characters: `states[p]` has read them, and predicts `text[p]`."""
 
-    def __init__(self, stepper: Stepper) -> None:
-        self.stepper = stepper
+    def __init__(self, stepper: Stepper, opening: str = "") -> None:
+        """`opening` is read first, and is not part of the text."""
+        self.stepper, self.opening = stepper, opening
         self.text = ""
         self.dropped = 0  # characters forgotten from the start; positions here do not count them
-        self.states: list[State] = [stepper.start()]
+        self.states: list[State] = [stepper.read_text(opening)]
         self.surprises: list[float] = []
         # Live weights move on, so a position's scores are kept from when it was read. Only the
         # latest are, since with a large alphabet they outweigh everything else.

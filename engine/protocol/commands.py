@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Literal
 
 from charrnn.engine.common.options import Options
+from charrnn.engine.common.order import Order
+from charrnn.engine.common.results import Piece
 from charrnn.engine.common.settings import Feature, Unit
 
 TextSource = Literal["generated", "held-out", "typed"]
@@ -59,7 +61,7 @@ class Export:
 
     path: Path
     force: bool = False
-    text: str = ""  # "" for the text on show
+    text: str = ""  # "" for the piece being written, or else the text on show
     confirmed: bool = False  # the user will share even a model that recites
 
 
@@ -94,10 +96,10 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Steer:
-    """Go back to the cursor, and on with `text`."""
+class Rewind:
+    """Go back to the cursor, and write on from there with another seed."""
 
-    text: str = ""
+    seed: int | None = None  # None draws a new one
 
 
 @dataclass(frozen=True)
@@ -177,7 +179,54 @@ class Star:
 
 @dataclass(frozen=True)
 class FindItems:
-    """A page of new items, at the knob's temperature and with the stream's prime."""
+    """A page of new items, at the knob's temperature."""
+
+    order: Order
+
+
+@dataclass(frozen=True)
+class OpenPiece:
+    """Start writing together, and hold the stream meanwhile.
+
+    With no piece: the text up to the cursor if there is one, or else the piece last worked on.
+    """
+
+    piece: Piece | None = None
+
+
+@dataclass(frozen=True)
+class ClosePiece: ...
+
+
+@dataclass(frozen=True)
+class Type:
+    text: str
+
+
+@dataclass(frozen=True)
+class Erase:
+    by: int  # characters; negative for those before the cursor
+
+
+@dataclass(frozen=True)
+class Accept:
+    """Take the chosen suggestion or, with none on offer, start a new line."""
+
+
+@dataclass(frozen=True)
+class Undo:
+    redo: bool = False
+
+
+@dataclass(frozen=True)
+class MoveInPiece:
+    by: int = 0
+    lines: int = 0  # while suggestions are on offer, this chooses among them instead
+    to: int | None = None
+
+
+@dataclass(frozen=True)
+class Suggest: ...
 
 
 @dataclass(frozen=True)
@@ -196,9 +245,11 @@ class DrawLesson:
     temperature: float
 
 
+PieceCommand = Type | Erase | Accept | Undo | MoveInPiece | Suggest
 Command = (
     Open | CancelLoading | Quit | ToggleTraining | Rename | Delete | Export | Overlay | SetTemperature
-    | ChangeSpeed | TogglePause | Restart | Step | Steer | Pick | Keep | Star | NextUnit | CycleClamp
+    | ChangeSpeed | TogglePause | Restart | Step | Rewind | Pick | Keep | Star | NextUnit | CycleClamp
     | CompareTemperatures | MoveCursor | DropCursor | Resize | ShowOwnText | ToggleHeldout | WatchUnit
     | SearchUnits | FindItems | StartLesson | UpdateLesson | DrawLesson
+    | OpenPiece | ClosePiece | PieceCommand
 )  # fmt: skip

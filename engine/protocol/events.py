@@ -8,7 +8,8 @@ from charrnn.engine.common.history import Moment, Point, Verdict
 from charrnn.engine.common.lesson_view import LessonView
 from charrnn.engine.common.modes import Mode
 from charrnn.engine.common.options import Options
-from charrnn.engine.common.results import Column, Notes, Ranking, RunSummary
+from charrnn.engine.common.order import Order
+from charrnn.engine.common.results import Column, Neighbour, Notes, Piece, Ranking, RunSummary
 from charrnn.engine.common.settings import Clamp, Plan, Shape, Unit
 from charrnn.engine.protocol.commands import Command, Open, TextSource
 
@@ -162,9 +163,19 @@ class TemperaturesCompared:
 
 @dataclass(frozen=True)
 class ItemsFound:
+    order: Order
     items: tuple[str, ...]
+    nearest: tuple[Neighbour, ...]  # to each; empty if the list is not at hand
     temperature: float
     note: str  # why they are fewer than asked for, or may not be new
+
+
+@dataclass(frozen=True)
+class PieceChanged:
+    piece: Piece
+    cursor: int
+    suggestions: tuple[str, ...]
+    chosen: int
 
 
 @dataclass(frozen=True)
@@ -181,5 +192,6 @@ Event = (
     Noticed | Loading | ColumnsFound | OpenFailed | ConfirmationNeeded | CorpusMissing | RunsListed | ModelOpened
     | TrainingUpdated | Overlaid | StreamChanged | TextWritten | Marked | Predicted | UnitsRanked
     | TemperaturesCompared | ItemsFound | NotesUpdated | LessonUpdated
+    | PieceChanged
 )  # fmt: skip
 Emit = Callable[[Event], None]

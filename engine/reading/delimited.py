@@ -118,7 +118,15 @@ def _first_row(rows: list[Row], name: str, wanted: str | None) -> tuple[int, boo
                 return number, True
     if usual_filled == 1:  # one column: titles look like items, but a heading just below them gives them away
         first = next((number for number, row in enumerate(rows[:4]) if _HEADINGS.fullmatch("".join(row))), 0)
+    elif len(rows) > first + 5 and _heads_numbers(rows[first + 1], rows[first + 2 :]):  # a header of two rows
+        first += 1
     return first, _is_header(rows[first], rows[first + 1 :], name)
+
+
+def _heads_numbers(row: Row, below: list[Row]) -> bool:
+    """Whether it has words above every column of numbers, and there is one."""
+    above = [cell for cell, *values in zip(row, *below, strict=False) if all(map(is_number, values))]
+    return bool(above) and all(cell and not is_number(cell) for cell in above)
 
 
 def _is_header(top: Row, body: list[Row], name: str) -> bool:

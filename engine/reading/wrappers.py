@@ -19,9 +19,9 @@ _EVIDENCE = 1 << 15  # characters that decide which rules apply
 
 _TIMECODE = r"(?:\d+:)?\d+:\d+[,.]\d+ *--> *\d"
 _CLOCK = r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?(?:\s?[AaPp]\.?\s?[Mm]\.?)?"
-_DATE = r"\d{1,4}[./-]\d{1,2}[./-]\d{1,4},? "
-_STAMP = rf"^\u200e?(?:{_DATE}{_CLOCK} [-–] |\[(?:{_DATE})?{_CLOCK}\] )"
-_SPEAKER = r"(?:[^:\n]{1,40}: |<[^>\n]+> )"
+_DATE = r"\d{1,4}[./-]\d{1,2}[./-]\d{1,4},?\s+"
+_STAMP = rf"^\u200e?(?:{_DATE}{_CLOCK}\s[-–]\s|\[(?:{_DATE})?{_CLOCK}\]\s)"
+_SPEAKER = r"(?:[^:\n]{1,40}:[ \xa0]|<[^>\n]+> )"
 _OPENER = r"<\|start_?of_?text\|>"
 _MARKER = r"<\|end_?of_?text\|>"
 
@@ -60,7 +60,8 @@ RULES = (
     Rule("list bullets", r"^ *[-*•][ \t]+\S", 0.8, ((r"^ *[-*•][ \t]+", ""),)),
     # Lines made only of short names with commas between them, at least five to a line, and no chant.
     Rule(
-        "commas between items", r"^(?!([^,\n]+), ?\1,)(?:(?:[^\W\d][\w'’.-]* ?){1,3}+[,;] ?){4,}(?:[\w'’-]+ ?){0,3}+\.?$", 0.85,
+        "commas between items",
+        r"^(?!([^,\n]+), ?\1,)(?:(?:[^\W\d][\w'’.-]* ?){1,3}+[,;] ?){4,}(?:[\w'’-]+ ?){0,3}+\.?$", 0.85,
         ((r"[ \t]*[,;]\s*|\.$", "\n"),),
         "list",
     ),

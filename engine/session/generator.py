@@ -2,12 +2,14 @@
 
 import time
 from dataclasses import replace
+from uuid import uuid4
 
 from charrnn.engine.analysis import export
 from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.common.modes import END
+from charrnn.engine.common.modes import END, ended, whole_lines
 from charrnn.engine.common.places import user_path
-from charrnn.engine.common.settings import Clamp
+from charrnn.engine.common.results import MODEL, USER, Piece
+from charrnn.engine.common.settings import Clamp, choose_seed
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.transcript import Transcript, within_limit
 from charrnn.engine.protocol import commands as do
@@ -15,6 +17,7 @@ from charrnn.engine.protocol.events import Emit, Marked, Noticed, StreamChanged
 from charrnn.engine.session import questions
 from charrnn.engine.session.chores import Chores
 from charrnn.engine.session.controls import Controls
+from charrnn.engine.session.cowriter import Cowriter
 from charrnn.engine.session.stream import Stream
 from charrnn.engine.session.view import View
 from charrnn.engine.session.workspace import Workspace
@@ -38,7 +41,8 @@ class Generator:
         self._other: Transcript | None = None  # typed or held-out text, once that has been read
         self._weights = workspace.weights  # those that the stream is using
         prime = workspace.alphabet.fit(self._notebook.notes.prime, notify=lambda _: None)
-        self._stream = Stream(workspace.stepper(), prime, None, self._notebook.keep_draft)
+        self._stream = Stream(workspace.stepper(), prime, None)
+        self._cowriter, self._is_writing = Cowriter(self._notebook, emit), False
         self._told: StreamChanged | None = None
         self._marked: Marked | None = None
         self._marked_with_index = False
@@ -47,7 +51,12 @@ class Generator:
 
     @property
     def streaming(self) -> bool:
-        return not self._paused and self._other is None
+        return not (self._paused or self._is_writing) and self._other is None
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether the user is looking at an empty page, so that training should stand aside."""
+        return "items" in self._chores
 
     @property
     def _shown(self) -> Transcript:
@@ -59,10 +68,13 @@ class Generator:
             return 0
         if self.streaming:
             return self._stream.wait(self._controls.speed)
-        return None if self._marks_due is None else max(0.0, self._marks_due - time.monotonic())
+        marks = None if self._marks_due is None else max(0.0, self._marks_due - time.monotonic())
+        return min((wait for wait in (marks, self._cowriter.wait()) if wait is not None), default=None)
 
     def work(self) -> None:
         self._chores.work()
+        if self._cowriter.wait() == 0:
+            self._cowriter.save()
 
     def publish(self, sparingly: bool = False) -> None:
         """Write the characters now due, and tell the screen what has changed.
@@ -87,7 +99,7 @@ class Generator:
         self._publish_marks()
 
     def close(self) -> None:
-        self._stream.keep_steered()
+        self._cowriter.save()
 
     def handle(self, command: do.Command) -> None:
         workspace, view, sampling = self._workspace, self._view, self._controls.sampling
@@ -98,10 +110,19 @@ class Generator:
             case do.Restart(prime, seed):
                 self._restart(prime, seed)
             case do.Step():
-                self._steer("", pause=True)
+                self._go_back("", pause=True)
                 self._stream.step(sampling)
-            case do.Steer(text):
-                self._steer(self._fit(text), pause=False)
+            case do.Rewind(seed):
+                self._stream.seed = choose_seed(seed)
+                self._go_back("", pause=False)
+            case do.OpenPiece(piece):
+                self._cowriter.open(piece or self._piece_to_open())
+                self._is_writing = True
+            case do.ClosePiece():
+                self._cowriter.save()
+                self._is_writing = False
+            case _ if isinstance(command, do.PieceCommand):
+                return self._cowriter.handle(command, self._stream.transcript.stepper, sampling)
             case do.Pick(choice):
                 self._pick(choice)
             case do.MoveCursor(by, to):
@@ -135,10 +156,11 @@ class Generator:
                     self._restart(None, None)
                 job = questions.compare_temperatures(self._stream, sampling.temperature, self._emit)
                 self._chores.start("compare", job)
-            case do.FindItems():
-                self._chores.start(
-                    "items", questions.find_items(workspace, self._stream, sampling, self._emit)
+            case do.FindItems(order):
+                job = questions.find_items(
+                    workspace, self._stream.transcript.stepper, order, sampling, self._emit
                 )
+                self._chores.start("items", job)
             case do.Keep(text):
                 self._notebook.keep_draft(text)
             case do.Star(item):
@@ -194,8 +216,7 @@ class Generator:
             self._notebook.keep_draft(typed)  # first, in case it is refused
             fitted = self._fit(typed, item_end)
             self._notebook.change(lambda notes: replace(notes, prime=typed))
-        self._stream.keep_steered()
-        self._stream = Stream(self._stream.transcript.stepper, fitted, seed, self._notebook.keep_draft)
+        self._stream = Stream(self._stream.transcript.stepper, fitted, seed)
         self._paused = False
         self._show_generated()
 
@@ -204,15 +225,29 @@ class Generator:
             column = self._shown.column(self._view.position(self._shown), self._controls.sampling, choice + 1)
             choice = column.guesses[choice].char if choice < len(column.guesses) else ""
         if choice in self._workspace.alphabet.index:
-            self._steer(choice, pause=True)
+            self._go_back(choice, pause=True)
 
-    def _steer(self, text: str, pause: bool) -> None:
+    def _go_back(self, text: str, pause: bool) -> None:
         position = self._view.position(self._shown)
         if self._other is not None:  # write on from typed or held-out text
             text, position = self._other.text[:position] + text, 0
-        self._stream.steer(position, text)
+        self._stream.go_back(position, text)
         self._paused = pause
         self._show_generated()
+
+    def _piece_to_open(self) -> Piece:
+        cursor, self._view.cursor = self._view.cursor, None
+        if cursor is None and self._notebook.notes.pieces:
+            return self._notebook.notes.pieces[-1]
+        text = self._stream.prime if cursor is None else self._shown.text[:cursor]
+        typed = (
+            text
+            if self._source == "typed"
+            else self._stream.prime
+            if text.startswith(self._stream.prime)
+            else ""
+        )
+        return Piece(uuid4().hex, text, (USER * len(typed)).ljust(len(text), MODEL))
 
     def _show_generated(self) -> None:
         self._chores.cancel("other")
@@ -268,5 +303,7 @@ class Generator:
             case ".html":
                 text = export.page(self._shown, self._controls.sampling, self._view.unit)
             case _:
-                text = command.text or self._shown.text
+                text = command.text or (
+                    ended(self._cowriter.piece.text) if self._is_writing else whole_lines(self._shown.text)
+                )
         workspace.export_text(path, command.force, text)

@@ -3,14 +3,13 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection
-from functools import lru_cache
 
 from charrnn.engine.analysis.copies import CopyIndex, share_copied
 from charrnn.engine.common.modes import Mode
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.protocol.events import Mark, Marked
-from charrnn.engine.text.lists import KnownItems
 from charrnn.engine.text.split import Split
+from charrnn.engine.writing.neighbours import Neighbours
 
 _LONGEST_PERIOD = 250
 _SHORTEST_LOOP = 80  # repeated characters; real text has rules and indents nearly this long
@@ -51,11 +50,10 @@ class Marker(ABC):
 
 class ItemMarker(Marker):
     def __init__(self) -> None:
-        self.known = KnownItems()
-        self._is_listed = lru_cache(4096)(self.known.__contains__)
+        self.known = Neighbours()
 
     def learn(self, split: Split) -> Sliced[None]:
-        yield from self.known.learn(split.corpus.ids, split.corpus.alphabet)
+        yield from self.known.learn(split.corpus)
         self.ready = True
 
     def _find(self, text: str, starred: Collection[str]) -> tuple[list[Mark], float | None]:
@@ -63,7 +61,7 @@ class ItemMarker(Marker):
         stars = [Mark(start, end, "starred") for start, end, item in lines if item in starred]
         if not (self.ready and lines):
             return stars, None
-        listed = [Mark(start, end, "listed") for start, end, item in lines if self._is_listed(item)]
+        listed = [Mark(start, end, "listed") for start, end, item in lines if item in self.known]
         return listed + stars, len(listed) / len(lines)
 
 

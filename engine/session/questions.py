@@ -1,20 +1,20 @@
 """Long jobs that each answer one question about the open model, with one event."""
 
-from itertools import islice
-
 from charrnn.engine.analysis import units
 from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.order import Order
 from charrnn.engine.common.settings import Sampling, choose_seed
 from charrnn.engine.common.slices import Sliced
-from charrnn.engine.network import items
+from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Emit, ItemsFound, TemperaturesCompared, UnitsRanked
 from charrnn.engine.session.marks import ItemMarker
 from charrnn.engine.session.stream import Stream
 from charrnn.engine.session.workspace import Workspace
+from charrnn.engine.writing import items
 
 _COMPARED = 600  # characters at each temperature
-_ITEMS = 100
+_ITEMS, _RELATIVES = 100, 24
 
 
 def search_units(workspace: Workspace, shown: str, command: do.SearchUnits, emit: Emit) -> Sliced[None]:
@@ -26,27 +26,29 @@ def search_units(workspace: Workspace, shown: str, command: do.SearchUnits, emit
 def compare_temperatures(stream: Stream, temperature: float, emit: Emit) -> Sliced[None]:
     texts = []
     for each in (temperature / 2, temperature, temperature * 1.75) if temperature else (0.0, 0.5, 1.0):
-        text = ""
-        pieces = items.short_sample(
+        text = yield from items.short_sample(
             stream.transcript.stepper, stream.prime, _COMPARED, Sampling(each), stream.seed
         )
-        while some := "".join(islice(pieces, 64)):
-            text += some
-            yield
         texts.append((each, text))
     emit(TemperaturesCompared(tuple(texts), stream.seed))
 
 
-def find_items(workspace: Workspace, stream: Stream, sampling: Sampling, emit: Emit) -> Sliced[None]:
+def find_items(
+    workspace: Workspace, stepper: Stepper, order: Order, sampling: Sampling, emit: Emit
+) -> Sliced[None]:
     marker = workspace.marker
     if not isinstance(marker, ItemMarker):
         raise CharRNNError("This needs a list: open a file with one item a line, or symbol-names")
     while workspace.studying:
         workspace.study()
         yield
-    stepper = stream.transcript.stepper
-    found = yield from items.find_items(stepper, stream.prime, _ITEMS, sampling, choose_seed(), marker.known)
-    note = "" if marker.ready else "The list is not at hand, so some of these may be in it."
-    if len(found) < _ITEMS:
-        note = items.shortfall(len(found), _ITEMS)
-    emit(ItemsFound(tuple(sorted(found, key=str.casefold)), sampling.temperature, note))
+    order = items.fitted(order, workspace.alphabet, workspace.notify)
+    wanted, known = _RELATIVES if order.like else _ITEMS, marker.known if marker.ready else None
+    found = yield from items.find_items(stepper, order, wanted, sampling, choose_seed(), known)
+    if not order.like:  # relatives come nearest first
+        found.sort(key=str.casefold)
+    nearest = (yield from known.nearest(found)) if known else []
+    note = "" if known else "The list is not at hand, so some of these may be in it."
+    if len(found) < wanted:
+        note = items.shortfall(len(found), wanted)
+    emit(ItemsFound(order, tuple(found), tuple(nearest), sampling.temperature, note))

@@ -61,7 +61,9 @@ class Session:
         workspace, generator = self.workspace, self.generator
         if workspace is None or generator is None:
             return
-        if workspace.running:
+        if generator.is_awaited:
+            workspace.stop_clock()
+        elif workspace.running:
             with self._reporting():
                 workspace.train()
             if not workspace.running:

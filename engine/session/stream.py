@@ -1,7 +1,6 @@
 """The endless text: drawn at a steady speed, and open to steering."""
 
 import time
-from collections.abc import Callable
 
 from charrnn.engine.common.modes import END
 from charrnn.engine.common.settings import Sampling, choose_seed
@@ -18,12 +17,10 @@ _SHORTEST_WAIT = 1 / 60
 class Stream:
     """Owns the generated transcript, its seed and its clock."""
 
-    def __init__(self, stepper: Stepper, prime: str, seed: int | None, keep: Callable[[str], None]) -> None:
-        """`keep` is given the text before any that the user steered is dropped."""
-        self.prime, self.seed, self._keep = prime, choose_seed(seed), keep
-        self.transcript = Transcript(stepper)
+    def __init__(self, stepper: Stepper, prime: str, seed: int | None) -> None:
+        self.prime, self.seed = prime, choose_seed(seed)
+        self.transcript = Transcript(stepper, "" if prime else stepper.opening)
         finish(self.transcript.extend(prime))
-        self._steered: list[tuple[int, int]] = []  # the user's stretches, by place in the whole text
         self._clock: float | None = None
 
     def wait(self, speed: int) -> float:
@@ -52,36 +49,20 @@ class Stream:
         symbol = draw(probabilities(text.scores(len(text)), sampling), self.seed, text.dropped + len(text))
         text.append(text.stepper.alphabet.symbols[symbol])
         if len(text) >= MOST_KEPT + _FORGOTTEN_AT_ONCE:
-            if any(start < text.dropped + _FORGOTTEN_AT_ONCE for start, _ in self._steered):
-                self.keep_steered()
             text.forget(_FORGOTTEN_AT_ONCE)
 
-    def steer(self, position: int, written: str) -> None:
+    def go_back(self, position: int, written: str = "") -> None:
         """Drop what follows `position`, and go on with `written`."""
-        text = self.transcript
-        place = text.dropped + position
-        if any(end > place for _, end in self._steered):
-            self._keep(text.text)
-            self._steered = [(start, min(end, place)) for start, end in self._steered if start < place]
-        text.truncate(position)
-        finish(text.extend(written))
-        if written:
-            self._steered.append((place, place + len(written)))
-        if len(written) > 1:  # typed words are stored at once
-            self._keep(text.text)
+        self.transcript.truncate(position)
+        finish(self.transcript.extend(written))
 
     def read_again(self) -> Sliced[None]:
         """Read the text so far with the present weights, so that the heatmap and a rewind go by them."""
         old = self.transcript
-        new = Transcript(old.stepper)
+        new = Transcript(old.stepper, old.opening)
         new.dropped = old.dropped
         while old.stepper is new.stepper and old.dropped == new.dropped and old.text.startswith(new.text):
             if len(new) == len(old):
                 self.transcript = new
                 return
             yield from new.extend(old.text[len(new) :])
-
-    def keep_steered(self) -> None:
-        if self._steered:
-            self._keep(self.transcript.text)
-            self._steered = []

@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections.abc import Callable, Iterator
-from itertools import islice, pairwise
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ import numpy as np
 from charrnn.engine.common.arrays import Ids
 from charrnn.engine.common.errors import CharRNNError, Report, quiet
 from charrnn.engine.common.modes import END, LONGEST_ITEM, Mode
-from charrnn.engine.common.slices import Sliced
 from charrnn.engine.reading.normalising import PIECE
 from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.batches import Spans
@@ -70,31 +69,11 @@ def guess_mode(sample: str) -> ModeGuess:
 
 def distinct_items(ids: Ids, alphabet: Alphabet, report: Report = quiet) -> Spans:
     starts, lengths, hashes = array("I"), array("H"), array("q")
-    for start, item in _items(ids, alphabet, report):
+    for start, item in items_in(ids, alphabet, report):
         starts.append(start)
         lengths.append(len(item))
         hashes.append(hash(item))  # 8 bytes an item, where a set of strings takes 100
     return Spans(np.asarray(starts), np.asarray(lengths)).take(_first_places(np.asarray(hashes)))
-
-
-class KnownItems:
-    """Answers whether an item is already in a list, in either case."""
-
-    def __init__(self) -> None:
-        self._blocks: list[Ids] = []  # sorted hashes
-
-    def learn(self, ids: Ids, alphabet: Alphabet) -> Sliced[None]:
-        hashes = (hash(item.casefold()) for _, item in _items(ids, alphabet, quiet))
-        while len(block := np.fromiter(islice(hashes, 1 << 14), np.int64)):
-            self._blocks.append(np.sort(block))
-            # Blocks of a size are merged, so that a look-up searches few.
-            while len(self._blocks) > 1 and len(self._blocks[-2]) <= min(1 << 19, len(self._blocks[-1])):
-                self._blocks[-2:] = [np.sort(np.concatenate(self._blocks[-2:]))]
-            yield
-
-    def __contains__(self, item: object) -> bool:
-        wanted = hash(str(item).strip().casefold())
-        return any(block.take(block.searchsorted(wanted), mode="clip") == wanted for block in self._blocks)
 
 
 def _first_places(values: Ids) -> Ids:
@@ -105,7 +84,8 @@ def _first_places(values: Ids) -> Ids:
     return np.sort(np.minimum.reduceat(order, groups))
 
 
-def _items(ids: Ids, alphabet: Alphabet, report: Report) -> Iterator[tuple[int, str]]:
+def items_in(ids: Ids, alphabet: Alphabet, report: Report = quiet) -> Iterator[tuple[int, str]]:
+    """Each item and where it starts, repeats included."""
     position = 0
     while position < len(ids):
         report("Finding items", position / len(ids))

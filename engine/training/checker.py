@@ -1,18 +1,17 @@
 """Held-out checks: measuring a run's weights, and noting what they write."""
 
 from collections.abc import Iterable
-from itertools import islice
 
 from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.record import Record
 from charrnn.engine.common.settings import Sampling
 from charrnn.engine.common.slices import Sliced
-from charrnn.engine.network.items import short_sample
 from charrnn.engine.network.model import Network
 from charrnn.engine.network.scorer import Scorer
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.text.batches import Batch
 from charrnn.engine.text.split import Split
+from charrnn.engine.writing.items import short_sample
 
 _FINAL_CHECK_SIZE = 500_000  # characters
 _MOMENT_LENGTH = 240
@@ -41,11 +40,7 @@ class Checker:
     def moment(self, weights: Weights) -> Sliced[str]:
         """What these weights write, always from the same seed."""
         stepper = Stepper(self._record, weights, self._split.corpus.alphabet)
-        pieces, text = short_sample(stepper, "", _MOMENT_LENGTH, Sampling(), seed=0), ""
-        while some := "".join(islice(pieces, 64)):
-            text += some
-            yield
-        return text
+        return short_sample(stepper, "", _MOMENT_LENGTH, Sampling(), seed=0)
 
     def _heldout(self, most: int) -> Iterable[Batch]:
         return self._split.heldout(most) if self._split.holdout else ()

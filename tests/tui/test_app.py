@@ -15,6 +15,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from charrnn.engine import load, train
+from charrnn.engine.common.modes import whole_lines
 from charrnn.engine.storage import paths
 from charrnn.engine.storage.notes import read_notes
 from charrnn.tui.panes import keys
@@ -47,7 +48,7 @@ async def test_the_writing_keys(model, colours):
         await user.press("]", see="120 chars/s")
         await user.press("[", "[", see="30 chars/s")
         await user.press(
-            "p", *"The-", "backspace", "shift+down", "enter", "A", "escape", see="temperature 0.80  safe"
+            "p", *"The-", "backspace", "shift+down", "ctrl+j", "A", "enter", see="temperature 0.80  safe"
         )
         await user.until(lambda: user.text.startswith("The\nA"))
         await user.press("#", "5", "enter", see="seed 5 ")
@@ -55,9 +56,9 @@ async def test_the_writing_keys(model, colours):
         await user.press("space", see="paused")
         assert model.sample("The\nA", seed=5).startswith(user.text)
         await user.press("c", see="Copied")
-        assert user.app.clipboard == user.text
+        assert user.app.clipboard == whole_lines(user.text)
         await user.press("s", *"a.txt", "enter", see="Saved a.txt")
-        assert Path("a.txt").read_text() == user.text
+        assert Path("a.txt").read_text() == whole_lines(user.text)
         await user.press("s", *"a.txt", "enter", see="Replace this file")
         await user.press("n", "x", see="temperature 0.40.*temperature 0.80.*temperature 1.40")
         await user.press("+", see="temperature 0.85")
@@ -68,7 +69,7 @@ async def test_the_writing_keys(model, colours):
 async def test_the_steering_keys_and_the_numbers_at_the_cursor(model, colours):
     async with running(model.path) as user:
         await user.see("best weights")
-        await user.press("y", *"The baker", "escape", see="Your text")
+        await user.press("y", *"The baker", "enter", see="Your text")
         await user.press(*["right"] * 5, "left")
         share, loss = model.predict("The ", 0.8)["b"], model.surprises("The b")[-1][1]
         await user.see(f"b came: {share:.2%} · surprise {loss:.3f} nats", f"b [█▏▎▍▌▋▊▉ ]+{share:.0%}")
@@ -76,12 +77,31 @@ async def test_the_steering_keys_and_the_numbers_at_the_cursor(model, colours):
         await user.until(lambda: user.text == "The " + list(model.predict("The "))[1])
         await user.press(".")
         await user.until(lambda: len(user.text) == 6)
-        await user.press("left", "left", "w", *"cat", "escape")
-        await user.until(lambda: user.text.startswith("The cat") and len(user.text) > 9)
+        await user.press("left", "left", "enter")
+        await user.until(lambda: user.text.startswith("The ") and len(user.text) > 9)
         await user.press("space", "up", "down", "escape", "left", see="paused")
-        await user.press("b")
-        await user.until(lambda: not user.app.state.stream.paused)
-        await user.press("k", see="The cat")
+
+
+async def test_writing_together_from_the_key_bar(model, colours):
+    async with running(model.path) as user:
+        await user.see("best weights", "w write")
+        await user.press("w", *"quiet+ catx", "backspace", "space", "tab", see="What could come next")
+        offered = user.app.state.writing.suggestions[1]
+        await user.press("down", "enter", "ctrl+z", "ctrl+r", "ctrl+s", *"p.txt", "enter", see="Saved p.txt")
+        assert Path("p.txt").read_text() == f"quiet+ cat {offered.rstrip()}\n"
+        await user.press("ctrl+n", *"two", "ctrl+o", "enter", see="quiet")
+        await user.press("escape", see="Generator")
+    assert [piece.text[:3] for piece in read_notes(model.record.id).pieces] == ["two", "qui"]
+
+
+async def test_cancelled_writing_can_be_had_back(model):
+    async with running(model.path) as user:
+        await user.see("best weights")
+        await user.press("p", *"The cat", "escape")
+        await user.until(lambda: user.app.state.notes.drafts)
+        assert not user.app.state.notes.prime
+        await user.press("p", "ctrl+r", "enter")
+        await user.until(lambda: user.text.startswith("The cat"))
 
 
 async def test_the_keys_that_look_inside(quoting_model, colours):
@@ -185,18 +205,21 @@ async def test_a_page_of_new_items_to_star_and_save(list_model, names, colours):
     async with running(list_model.path) as user:
         await user.see("u 100 new", "% in the list")
         await user.press("u", see="100 new items · temperature 0.80")
-        await user.press("p", "K", "escape", see="100 new items starting K ")
+        await user.press(
+            "f", "K", "tab", "a", *["tab"] * 4, "1", "enter", see="100 new items starting K ending a"
+        )
         found = user.app.screen.items.found
         assert len(set(found) - set(names.read_text().split())) == 100 and {item[0] for item in found} == {
             "K"
         }
-        await user.see(*found)
+        await user.see(f"{found[0]} +≈K", "more ▶")
         await user.press("s", *"all.txt", "enter", see="Saved all.txt")
         await user.press("down", "space", see=f"★ {found[1]} ")
         await user.pilot.click("Items", offset=(3, 4))
         await user.see("2 starred")
         await user.press("s", *"best.txt", "enter", see="Saved best.txt")
-        await user.press("+", see="temperature 0.85")
+        await user.press("+", see="items .* temperature 0.85")
+        await user.press("m", see="new items? like K")
     assert Path("all.txt").read_text().split() == list(found)
     assert Path("best.txt").read_text().split() == [found[1], found[4]]
 
@@ -221,7 +244,7 @@ async def test_a_run_whose_corpus_has_moved_asks_where_it_is(prose):
 
 
 async def test_the_key_bar_keeps_help_and_quit_and_takes_clicks(model):
-    async with running(model.path, size=(60, 24)) as user:
+    async with running(model.path, size=(100, 24)) as user:
         await user.see("best weights")
         assert user.lines[-1].endswith("  ? help  q quit")
         await user.pilot.click("KeyBar", offset=(user.lines[-1].index("space"), 0))
@@ -296,7 +319,7 @@ async def draw_everywhere(text):
                 user.app.screen.area.insert(text)
             await user.pilot.pause()
             screens.append(user.lines)
-            await user.press("escape")
+            await user.press("enter" if pressed == "p" else "escape")
         await user.until(lambda: user.app.state.notes.prime)
         screens.append(user.lines)
     return [line for screen in screens for line in screen]

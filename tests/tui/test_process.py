@@ -14,6 +14,7 @@ import pytest
 
 from charrnn.engine import load, runs, train
 from charrnn.engine.storage import paths, saved_runs
+from charrnn.engine.storage.notes import read_notes
 from tests import endurance
 from tests.conftest import SMALL, SMALL_FLAGS
 from tests.terminal_app import COMMAND, TerminalApp
@@ -83,6 +84,18 @@ def test_the_app_draws_when_its_errors_go_to_a_file(model, monkeypatch):
         app.wait_for("best weights")
         assert app.quit() == 0
     assert not Path("err.log").read_text()
+
+
+@pytest.mark.parametrize("ending", ["ctrl-c", "hang-up", "SIGHUP"])
+def test_nothing_typed_is_lost(model, ending):
+    with TerminalApp(model.path) as app:
+        app.wait_for("best weights")
+        app.type("wmy last words" + "\x03" * (ending == "ctrl-c"))
+        if ending != "ctrl-c":
+            app.wait_for("my last words")
+            app.hang_up() if ending == "hang-up" else app.process.send_signal(signal.SIGHUP)
+        until(lambda: (ending != "hang-up" and app.idle(0.05)) or app.process.poll() is not None)
+    assert read_notes(model.record.id).pieces[-1].text == "my last words"
 
 
 def test_sigterm_saves_the_app_and_restores_the_terminal(prose):

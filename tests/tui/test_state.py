@@ -50,7 +50,7 @@ async def test_a_click_on_any_bar_picks_the_character_that_it_shows(model):
         await user.see("best weights")
         heatmap = user.app.main.query_one("Heatmap")
         for row, char in ((9, list(model.predict("The "))[9]), (heatmap.size.height - 1, "x")):
-            await user.press("y", "end", "ctrl+u", *"The x", "escape", see="Your text ·")
+            await user.press("y", "end", "ctrl+u", *"The x", "enter", see="Your text ·")
             await user.press(*["right"] * 4, see="x came")
             await user.pilot.click(heatmap, offset=(heatmap.size.width - 3, row))
             await user.see("Generator ·")
@@ -62,7 +62,7 @@ async def test_every_key_of_a_burst_counts_in_order(model):
         await user.see("best weights")
         user.burst(*["right_square_bracket"] * 3, *"nnnzz")
         await user.see("1000 chars/s", "unit 0:hidden:2", "clamped 0:hidden:2=-1")
-        user.burst("p", *"quit", "escape", "e", "tab", "tab", *"gru")
+        user.burst("p", *"quit", "enter", "e", "tab", "tab", *"gru")
         await user.see("cell +gru")
         await user.until(lambda: user.app.state.notes.prime == "quit")
 

@@ -21,6 +21,7 @@ from charrnn.tui.pages.lesson import LessonPage
 from charrnn.tui.pages.page import Page
 from charrnn.tui.pages.palette import CommandPalette
 from charrnn.tui.pages.temperatures import TemperaturesPage
+from charrnn.tui.pages.write import WritePage
 from charrnn.tui.panes import keys
 from charrnn.tui.panes.main_screen import MainScreen
 from charrnn.tui.state import AppState
@@ -131,6 +132,10 @@ class CharRNNApp(App[None]):
             self.push_screen(ItemsPage(self.state, self.send))
         else:
             self.notify("This needs a list: open a file with one item a line, or symbol-names.")
+
+    def action_write(self) -> None:
+        if self.state.model:
+            self.push_screen(WritePage(self.state, self.send))
 
     def action_compare(self) -> None:
         self.push_screen(TemperaturesPage(self.state, self.send))

@@ -1,6 +1,5 @@
-"""The commands that question a model: sample, predict, score, neurons and copies."""
+"""The commands that question a model: predict, score, neurons and copies."""
 
-import sys
 from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import islice
@@ -12,7 +11,7 @@ from charrnn import engine
 from charrnn.engine.common.display import glyph, one_line
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.results import Score
-from charrnn.engine.common.settings import DEFAULT_TEMPERATURE, Device, Feature, choose_seed
+from charrnn.engine.common.settings import Device, Feature
 from charrnn.tui.cli.output import AsJson, Text, notify, write, write_facts, write_json
 from charrnn.tui.cli.train import MovedCorpus
 
@@ -32,72 +31,6 @@ def read(file: str, encoding: str | None) -> Iterable[str]:
     from charrnn.engine.api.corpora import open_text
 
     return open_text(file, encoding, notify)
-
-
-def sample(
-    model: str,
-    /,
-    *,
-    prime: Text = "",
-    length: int | None = None,
-    temperature: float = DEFAULT_TEMPERATURE,
-    top_k: int | None = None,
-    top_p: float | None = None,
-    seed: int | None = None,
-    count: int | None = None,
-    new_only: bool = False,
-    corpus: MovedCorpus = None,
-    clamp: list[str] | None = None,
-) -> None:
-    """Write text, or items from a list model.
-
-    Parameters
-    ----------
-    prime: str
-        The text to go on from, or how each item starts.
-    length: int | None
-        How many new characters. Default: 500.
-    temperature: float
-        0 takes the top choice; higher is wilder. Default: 0.8.
-    top_k: int | None
-        Draw only from this many likeliest characters.
-    top_p: float | None
-        Draw only from the likeliest characters that add up to this probability.
-    seed: int | None
-        The same seed gives the same text.
-    count: int | None
-        How many items. Default: 10.
-    new_only: bool
-        Only distinct items that are not in the list.
-    clamp: list[str] | None
-        Hold a unit at a value: LAYER:hidden|cell:UNIT=VALUE. Can be repeated.
-    """
-    loaded, chosen, clamps = load(model), choose_seed(seed), clamp or ()
-    if loaded.record.rules.item_end or count is not None or new_only or corpus:
-        if length is not None and loaded.record.rules.item_end:
-            raise CharRNNError("This model writes items, so --length does nothing. Use --count")
-        items = loaded.items(
-            10 if count is None else count, prime, new_only=new_only, corpus=corpus,
-            temperature=temperature, top_k=top_k, top_p=top_p, seed=chosen, clamp=clamps,
-        )  # fmt: skip
-        write("".join(f"{item}\n" for item in items))
-    else:
-        pieces = loaded.stream(
-            prime,
-            500 if length is None else length,
-            temperature=temperature,
-            top_k=top_k,
-            top_p=top_p,
-            seed=chosen,
-            clamp=clamps,
-        )
-        while some := list(islice(pieces, 100)):
-            write("".join(some))
-            sys.stdout.flush()
-        if sys.stdout.isatty():
-            write("\n")
-    if seed is None:
-        notify(f"seed {chosen}")
 
 
 def predict(
@@ -202,4 +135,4 @@ def _facts(score: Score) -> dict[str, object]:
     }
 
 
-COMMANDS = (sample, predict, score, neurons, copies)
+COMMANDS = (predict, score, neurons, copies)

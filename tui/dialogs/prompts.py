@@ -12,8 +12,9 @@ from textual.widget import Widget
 from textual.widgets import Input, Label, OptionList
 
 from charrnn.engine.common.display import one_line, visible
+from charrnn.engine.protocol import commands as do
 from charrnn.tui.dialogs.overlay import Overlay
-from charrnn.tui.state import AppState
+from charrnn.tui.state import AppState, Send
 
 T = TypeVar("T")
 
@@ -58,15 +59,18 @@ class Ask(Prompt[str]):
 
 
 class Edit(Prompt[str]):
-    """Several lines. Every way out keeps the text, so that no key loses it."""
+    """Several lines. What is cancelled is kept with the run, and ctrl+r brings it back."""
 
-    KEYS = "enter starts a new line · esc when done"
+    BINDINGS = [Binding("ctrl+r", "recall")]
+    KEYS = "enter accepts · ctrl+j new line · ctrl+r earlier text · esc cancels"
 
-    def __init__(self, state: AppState, heading: str, hint: str = "", value: str = "") -> None:
+    def __init__(self, state: AppState, send: Send, heading: str, hint: str = "", value: str = "") -> None:
         from charrnn.tui.dialogs.text_box import TextBox
 
         super().__init__(heading, hint)
-        self._state, self.area = state, TextBox(value)
+        self._state, self._send, self.area = state, send, TextBox(value)
+        self._earlier = [text for text in state.notes.drafts if text != value]
+        self._unchanged = value
 
     def body(self) -> Iterable[Widget]:
         yield self.area
@@ -77,9 +81,25 @@ class Edit(Prompt[str]):
     def on_text_area_changed(self) -> None:
         self._state.being_typed = self.area.text  # to be kept, should the app end now
 
-    def action_leave(self) -> None:
+    def action_recall(self) -> None:
+        if self._earlier:
+            self._keep()
+            self._earlier.insert(0, self.area.text)
+            self.area.text = self._unchanged = self._earlier.pop()
+            self.area.move_cursor(self.area.document.end)
+
+    def action_accept(self) -> None:
         self._state.being_typed = ""
         self.dismiss(self.area.text)
+
+    def action_leave(self) -> None:
+        self._keep()
+        self._state.being_typed = ""
+        self.dismiss()
+
+    def _keep(self) -> None:
+        if self.area.text != self._unchanged:
+            self._send(do.Keep(self.area.text))
 
 
 class Choose(Prompt[int]):

@@ -23,12 +23,12 @@ _ENDINGS = (
 _WEB_FONTS = re.compile(r"@font-face \{.*?\}", re.DOTALL)  # without them, a picture needs no network
 
 
-def ask_and_save(app: App[Any], state: AppState, send: Send, ending: str) -> None:
+def ask_and_save(app: App[Any], state: AppState, send: Send, ending: str, only_text: bool = False) -> None:
     def save(path: Path, force: bool) -> None:
         if path.suffix.lower() == ".svg":
             text = _WEB_FONTS.sub("", app.export_screenshot(simplify=True), count=2)
         else:
-            text = "".join(f"{item}\n" for item in state.chosen_items())
+            text = "".join(f"{item}\n" for item in state.chosen_items() if not only_text)
         send(do.Export(path, force, text))
 
     def named(name: str | None) -> None:
@@ -43,4 +43,4 @@ def ask_and_save(app: App[Any], state: AppState, send: Send, ending: str) -> Non
 
     if state.model:
         app.clear_notifications()  # or a picture would show them
-        app.push_screen(Ask("Save", _ENDINGS, f"{state.model.name}.{ending}"), named)
+        app.push_screen(Ask("Save", "" if only_text else _ENDINGS, f"{state.model.name}.{ending}"), named)

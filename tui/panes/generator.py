@@ -5,9 +5,10 @@ import re
 from textual.app import ComposeResult
 
 from charrnn.engine.common.display import plural
+from charrnn.engine.common.modes import whole_lines
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Event, StreamChanged, TextWritten
-from charrnn.tui.dialogs.prompts import Ask, Choose, Edit
+from charrnn.tui.dialogs.prompts import Ask, Edit
 from charrnn.tui.dialogs.save import ask_and_save
 from charrnn.tui.panes.main_pane import MainPane
 from charrnn.tui.state import AppState, Send, any_of
@@ -17,7 +18,6 @@ from charrnn.tui.widgets.text_view import TextView
 
 _SOURCES = {"generated": "Generator", "held-out": "Held-out text", "typed": "Your text"}
 _NEARBY = 400  # characters for which the latest copy's source stays on show
-_KEPT_SHOWN = 62  # characters
 
 
 class GeneratorPane(MainPane):
@@ -54,27 +54,25 @@ class GeneratorPane(MainPane):
     def action_seed(self) -> None:
         def given(text: str | None) -> None:
             if text and re.fullmatch(r"\s*\d{1,18}\s*", text):
-                self.send(do.Restart(seed=int(text)))
+                self.send(do.Restart(seed=int(text)) if self.state.cursor is None else do.Rewind(int(text)))
             elif text:
                 self.notify("A seed is a whole number of up to 18 digits.", severity="error")
 
-        stream, hint = self.state.stream, "The same weights, prime and seed give the same text."
+        stream, hint = (
+            self.state.stream,
+            "The same weights, prime and seed give the same text. With a cursor, it goes on from there.",
+        )
         self.app.push_screen(Ask("Seed", hint, str(stream.seed) if stream else ""), given)
 
-    def action_prime(self, text: str | None = None) -> None:
+    def action_prime(self) -> None:
         state = self.state
 
         def edited(prime: str | None) -> None:
             if prime is not None and prime != state.notes.prime:
                 self.send(do.Restart(prime))
 
-        box = Edit(state, "Prime", state.rules.prime_hint, state.notes.prime if text is None else text)
+        box = Edit(state, self.send, "Prime", state.rules.prime_hint, state.notes.prime)
         self.app.push_screen(box, edited)
-
-    def action_write(self) -> None:
-        self.send(do.MoveCursor())  # holds the stream still meanwhile
-        box = Edit(self.state, "Write at the cursor", "The network goes on from what you write.")
-        self.app.push_screen(box, lambda text: self.send(do.Steer(text)) if text else None)
 
     def action_own_text(self) -> None:
         def typed(text: str | None) -> None:
@@ -84,7 +82,7 @@ class GeneratorPane(MainPane):
                 self.send(do.ShowOwnText(text))
 
         hint = "Type or paste a text, to see what the network expects at each character."
-        self.app.push_screen(Edit(self.state, "Your text", hint, self.state.own_text), typed)
+        self.app.push_screen(Edit(self.state, self.send, "Your text", hint, self.state.own_text), typed)
 
     def action_heldout(self) -> None:
         self.text.focus()
@@ -95,7 +93,7 @@ class GeneratorPane(MainPane):
         self.send(do.MoveCursor(by))
 
     def action_rewind(self) -> None:
-        self.send(do.Steer())
+        self.send(do.Rewind())
 
     def action_step(self) -> None:
         self.send(do.Step())
@@ -110,21 +108,11 @@ class GeneratorPane(MainPane):
 
     def action_copy(self) -> None:
         items = self.state.chosen_items()
-        text = "\n".join(items) or self.state.text
+        text = "\n".join(items) or whole_lines(self.state.text)
         copy_text(self.app, text, plural(len(items), "item") if items else plural(len(text), "character"))
 
     def action_save(self, ending: str = "txt") -> None:
         ask_and_save(self.app, self.state, self.send, ending)
-
-    def action_kept(self) -> None:
-        notes = self.state.notes
-        texts = [*reversed(notes.starred), *reversed(notes.drafts)]
-        # The end of a steered text is what the user wrote.
-        ends = {text: text if len(text) <= _KEPT_SHOWN else f"…{text[-_KEPT_SHOWN:]}" for text in texts}
-        labels = [("★ " if text in notes.starred else "  ") + ends[text] for text in texts]
-        hint = "Choose one to use as the prime." if texts else "Primes, steered text and stars are kept here."
-        choose = Choose("Kept with this run", labels, hint)
-        self.app.push_screen(choose, lambda n: None if n is None else self.action_prime(texts[n]))
 
     def _title(self, stream: StreamChanged) -> str:
         parts = [_SOURCES[stream.source], f"{stream.weights} weights"]
@@ -152,5 +140,5 @@ class GeneratorPane(MainPane):
         if cursor is not None and stream.unit and cursor < len(state.activations):
             return f"unit {stream.unit} is {state.activations[cursor]:+.3f} after this character"
         if stream.source != "generated":
-            return "←→↑↓ move · b write on from here · space back"
+            return "←→↑↓ move · enter write on from here · space back"
         return state.rules.paused_hint if stream.paused else state.rules.streaming_hint

@@ -50,10 +50,9 @@ TOPICS = {
     "Steer": [
         _key("left", "generator.cursor(-1)", "cursor left", "Move the cursor back through the text"),
         _key("right", "generator.cursor(1)", "cursor right", "Move the cursor on through the text"),
-        _key("b", "generator.rewind", "rewind", "Rewind to the cursor, and write on from there"),
         _key("full_stop", "generator.step", "step", "Draw one character at the cursor"),
         _key("1", "heatmap.pick(0)", "pick", "Pick a character from the bars by its number", shown_as="1-9"),
-        _key("w", "generator.write", "write", "Write your own text at the cursor"),
+        _key("w", "app.write", "write", "Write together, from the cursor or where you left off"),
         _key("escape", "leave", "back", "Cancel loading, or send the cursor to the end"),
     ],
     "Look inside": [
@@ -71,7 +70,6 @@ TOPICS = {
         _key("s", "generator.save", "save", "Save the text, the model, the losses or a figure"),
         _key("c", "generator.copy", "copy", "Copy the text, or a list's starred items"),
         _key("asterisk", "generator.star", "star", "Star the item at the cursor"),
-        _key("k", "generator.kept", "kept", "Starred items, earlier primes and steered text"),
     ],
     "Screen": [
         _key("m", "maximise", "maximise", "Maximise the focused pane (tab moves the focus)"),
@@ -119,8 +117,8 @@ def named(*names: str) -> list[Binding]:
 
 def on_bar(rules: ModeRules) -> list[Binding]:
     """Most useful first."""
-    first = named("temperature", "pause", *rules.extra_keys, "train", "prime", "open")
-    return first + named("inside", "lesson", "restart", "save", "history", "compare", "settings", "palette")
+    first = named("temperature", *rules.extra_keys, "lesson", "open", "train", "pause", "prime", "inside")
+    return first + named("history", "save", "settings", "restart", "compare", "palette")
 
 
 def shown(app: App[Any], binding: Binding) -> tuple[str, str]:

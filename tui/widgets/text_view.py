@@ -29,7 +29,7 @@ class TextView(StateView, can_focus=True):
             "app.pane('generator', 'rewind')",
             "Rewind",
             show=False,
-            tooltip="Write on from the cursor",
+            tooltip="Rewind to the cursor, and write something new",
         ),
     ]
 

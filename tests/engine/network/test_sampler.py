@@ -11,7 +11,6 @@ from charrnn.engine.common.settings import Context, Sampling
 from charrnn.engine.network import cells
 from charrnn.engine.network.fused import FusedLSTM
 from charrnn.engine.network.gumbel import draw_each, write_quickly
-from charrnn.engine.network.item_batch import ItemBatch
 from charrnn.engine.network.model import Network
 from charrnn.engine.network.sampler import probabilities, surprise, write
 from charrnn.engine.network.scorer import Scorer
@@ -19,6 +18,7 @@ from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.session.marks import loop_start
 from charrnn.engine.storage import model_file
 from charrnn.engine.training.initial_weights import random_weights
+from charrnn.engine.writing.item_batch import ItemBatch
 from tests.conftest import SMALL, made_up_names, story
 
 
@@ -81,7 +81,7 @@ def test_the_samplers_step_equals_the_networks(model, cell, contexts, gated):
     assert next(Scorer(Network(shape, weights), model.alphabet).in_order([ids])) == pytest.approx(
         losses, abs=1e-4
     )
-    assert batch.scores()[1] == pytest.approx(stepper.scores(state), abs=1e-4)
+    assert batch.scores[1] == pytest.approx(stepper.scores(state), abs=1e-4)
 
 
 @pytest.mark.parametrize("cell", ["lstm", "gru", "rnn"])
@@ -128,7 +128,7 @@ def test_extreme_temperatures_work(cli, model, temperature):
         ("--top-p", 2),
         ("--length", -1),
         ("--seed", -1),
-        ("--count", 3),
+        ("--ends-with", "a"),
         ("--length", "many"),
         ("--clamp", "0:cell:999=1"),
         ("--clamp", "0:cell:1=nan"),

@@ -11,49 +11,10 @@ from charrnn.engine.common.settings import Unit
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol import events
 from charrnn.engine.session import stream
-from charrnn.engine.session.session import Session
 from charrnn.engine.storage import model_file, paths
 from charrnn.engine.storage.notes import read_notes
 from tests.conftest import SMALL, made_up_names, story
-
-
-class Driver:
-    """A session with no thread and no screen, and the text that its events spell out."""
-
-    def __init__(self, source=None, **options):
-        self.events, self.waiting, self.text, self.surprises = [], [], "", []
-        self.session = Session(self._take, lambda: self.waiting.pop(0) if self.waiting else None)
-        self.do(do.Open(source and str(source), Options(**options)))
-
-    def _take(self, event):
-        self.events.append(event)
-        if isinstance(event, events.TextWritten):
-            self.text = self.text[: event.start] + event.text
-            self.surprises[event.start :] = event.surprises
-
-    def do(self, *commands):
-        for command in commands:
-            self.session.handle(command)
-
-    def last(self, kind):
-        return next((event for event in reversed(self.events) if isinstance(event, kind)), None)
-
-    def until(self, done):
-        for _ in range(1_000_000):
-            if done():
-                return
-            self.session.tick()
-        raise AssertionError("never happened")
-
-    def settle(self):
-        """Pause the stream, and let training and chores finish."""
-        if self.session.generator.streaming:
-            self.do(do.TogglePause())
-        self.until(lambda: self.session.wait() is None)
-
-    def flow(self, length):
-        self.do(do.ChangeSpeed(9))
-        self.until(lambda: len(self.text) >= length)
+from tests.engine.session.driver import Driver
 
 
 def test_the_stream_is_what_sample_writes_however_it_is_paused_or_rewound(model):
@@ -64,7 +25,10 @@ def test_the_stream_is_what_sample_writes_however_it_is_paused_or_rewound(model)
     app.do(do.TogglePause(), do.Step(), do.Step(), do.TogglePause())
     app.flow(300)
     assert expected.startswith(app.text)
-    app.do(do.MoveCursor(to=50), do.Steer())
+    app.do(do.MoveCursor(to=50), do.Rewind())
+    app.flow(400)
+    assert app.text[:50] == expected[:50] and not expected.startswith(app.text)
+    app.do(do.MoveCursor(to=50), do.Rewind(7))
     app.flow(400)
     assert expected.startswith(app.text)
 
@@ -72,6 +36,7 @@ def test_the_stream_is_what_sample_writes_however_it_is_paused_or_rewound(model)
 @pytest.mark.parametrize("showing", [[], [do.ShowOwnText(story(1))], [do.ToggleHeldout()]])
 def test_every_column_is_predict_and_every_surprise_is_score(model, showing):
     app = Driver(model.path)
+    app.do(do.Restart("T"))
     app.flow(60)
     app.do(*showing, do.SetTemperature(1.7))
     app.settle()
@@ -105,6 +70,7 @@ def test_the_knob_moves_the_bars_while_paused_and_no_loss(model):
 
 def test_watching_never_changes_what_is_learned(prose):
     app = Driver(prose, steps=80, **SMALL)
+    app.do(do.Restart("T"))
     app.flow(50)
     assert app.last(events.StreamChanged).weights == "live"
     app.do(do.ToggleTraining(), do.SetTemperature(2), do.ToggleTraining())
@@ -121,15 +87,13 @@ def test_watching_never_changes_what_is_learned(prose):
     assert load("prose-1").record.progress.steps == 90
 
 
-def test_picked_and_typed_text_outlives_every_key_and_the_app(model):
+def test_primes_outlive_every_key_and_the_app(model):
     app = Driver(model.path)
     app.do(do.Restart("Her "), do.Restart("The "), do.MoveCursor(to=4), do.Pick(2))
-    picked = "The " + list(model.predict("The "))[2]
-    assert app.text == picked
-    app.do(do.MoveCursor(to=4), do.Steer("sailor sang"), do.Restart())
+    assert app.text == "The " + list(model.predict("The "))[2]
     app.session.close()
     kept = Driver(model.path).last(events.NotesUpdated).notes
-    assert kept.prime == "The " and {"Her ", picked, "The sailor sang"} <= set(kept.drafts)
+    assert kept.prime == "The " and "Her " in kept.drafts
 
 
 def test_a_long_stream_keeps_a_bounded_window_and_its_place(model, monkeypatch):
@@ -152,7 +116,7 @@ def test_loops_and_copies_are_marked_as_they_stream(model, prose):
 
 def test_a_lists_items_take_the_prime_and_can_be_starred(list_model):
     app, known = Driver(list_model.path), made_up_names()[0]
-    app.do(do.Restart("Ka\n"), do.MoveCursor(to=0), do.Steer(f"{known}\n"))
+    app.do(do.Restart("Ka\n"), do.MoveCursor(to=0), *map(do.Pick, f"{known}\n"), do.TogglePause())
     app.flow(200)
     app.do(do.MoveCursor(to=1), do.Star())
     app.settle()

@@ -1,0 +1,1 @@
+"""Writing to order: a list's items, whole records, and lines to choose from."""

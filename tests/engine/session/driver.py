@@ -1,0 +1,43 @@
+from charrnn.engine.common.options import Options
+from charrnn.engine.protocol import commands as do
+from charrnn.engine.protocol import events
+from charrnn.engine.session.session import Session
+
+
+class Driver:
+    """A session with no thread and no screen, and the text that its events spell out."""
+
+    def __init__(self, source=None, **options):
+        self.events, self.waiting, self.text, self.surprises = [], [], "", []
+        self.session = Session(self._take, lambda: self.waiting.pop(0) if self.waiting else None)
+        self.do(do.Open(source and str(source), Options(**options)))
+
+    def _take(self, event):
+        self.events.append(event)
+        if isinstance(event, events.TextWritten):
+            self.text = self.text[: event.start] + event.text
+            self.surprises[event.start :] = event.surprises
+
+    def do(self, *commands):
+        for command in commands:
+            self.session.handle(command)
+
+    def last(self, kind):
+        return next((event for event in reversed(self.events) if isinstance(event, kind)), None)
+
+    def until(self, done):
+        for _ in range(1_000_000):
+            if done():
+                return
+            self.session.tick()
+        raise AssertionError("never happened")
+
+    def settle(self):
+        """Pause the stream, and let training and chores finish."""
+        if self.session.generator.streaming:
+            self.do(do.TogglePause())
+        self.until(lambda: self.session.wait() is None)
+
+    def flow(self, length):
+        self.do(do.ChangeSpeed(9))
+        self.until(lambda: len(self.text) >= length)
