@@ -102,5 +102,17 @@ READY_MODELS = {
         "Writes verse at once",
         f"Trained on: {CORPORA['shakespeare'].credit}",
         Path(__file__).with_name("shakespeare-ready.safetensors"),
-    )
+    ),
+    "english-ready": ReadyModel(
+        "Spells English: the start for a small text",
+        "Trained on: novels collected by the Computational Stylistics Group, books from Project Gutenberg, "
+        "State of the Union messages and Python Enhancement Proposals. Public domain in the USA",
+        Path(__file__).with_name("english-ready.safetensors"),
+    ),
+    "names-ready": ReadyModel(
+        "Invents names: the start for a small list",
+        "Trained on: lists by Darius Kazemi and contributors (CC0), first names from the US Social Security "
+        "Administration, and words from english-ready's sources",
+        Path(__file__).with_name("names-ready.safetensors"),
+    ),
 }

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from charrnn.engine.common.errors import CharRNNError
 
 if TYPE_CHECKING:
+    from charrnn.engine.api.comparing import compare, overlay
     from charrnn.engine.api.corpora import read
     from charrnn.engine.api.library import catalogue, delete, notes, rename, runs
     from charrnn.engine.api.model import Model, load
@@ -18,9 +19,11 @@ __all__ = [
     "CharRNNError",
     "Model",
     "catalogue",
+    "compare",
     "delete",
     "load",
     "notes",
+    "overlay",
     "read",
     "rename",
     "resume",
@@ -28,6 +31,7 @@ __all__ = [
     "train",
 ]
 _MODULES = {
+    "comparing": ("compare", "overlay"),
     "corpora": ("read",),
     "library": ("catalogue", "delete", "notes", "rename", "runs"),
     "model": ("Model", "load"),

@@ -22,7 +22,16 @@ saved_run._SOONEST_SAVE = saved_run._LATEST_SAVE = 0
 train("sums", sys.argv[1], steps=10**6, hidden=32, threads=1)
 """
 _ARROWS = ["\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"]
-_KEYS = [*"+-= prt#[]xehb.123wlinNzvgyac*kmd?uofs", "\t", "\r", "\x10", "\x1bOQ", "\x1b[3~", *_ARROWS * 3]
+_KEYS = [
+    *"+-= prt#[]xeh.123wwlinNzvgyac*md?uofsLS",
+    *"\x1a\x12\x0f\x0e\x7f\t",
+    "\t",
+    "\r",
+    "\x10",
+    "\x1bOQ",
+    "\x1b[3~",
+    *_ARROWS * 3,
+]
 
 
 def kill_at_random(folder, seed):

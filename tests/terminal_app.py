@@ -18,6 +18,13 @@ COMMAND = str(Path(sys.executable).with_name("charrnn-tui"))
 _ESCAPES = re.compile(rb"\x1b\[[0-9;?<>]*[a-zA-Z]")
 
 
+def until(done):
+    deadline = time.monotonic() + 60
+    while not done():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
 class TerminalApp:
     def __init__(self, *arguments, size=(120, 36)):
         self._terminal, self._child = pty.openpty()

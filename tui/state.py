@@ -8,7 +8,7 @@ from charrnn.engine.common.modes import MODES, ModeRules
 from charrnn.engine.common.options import Options
 from charrnn.engine.common.order import Order
 from charrnn.engine.common.results import Notes, Ranking
-from charrnn.engine.common.settings import DEFAULT_TEMPERATURE
+from charrnn.engine.common.settings import DEFAULT_TEMPERATURE, Unit
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol import events
 
@@ -24,6 +24,8 @@ class AppState:
     options: Options = field(default_factory=Options)
     temperature: float = DEFAULT_TEMPERATURE
     by_surprise: bool = False
+    search_gates: bool = False
+    pinned_units: tuple[Unit, ...] = ()
     by_symbol: bool = False  # the heatmap has a row for each symbol, in place of each rank
     order: Order = field(default_factory=lambda: Order(min_distance=2))
     own_text: str = ""  # what was last typed for the heatmap
@@ -35,7 +37,7 @@ class AppState:
     model: events.ModelOpened | None = None
     failed: do.Open | None = None  # the last corpus asked for, if it could not be opened
     training: events.TrainingUpdated | None = None
-    overlay: events.Overlaid | None = None
+    overlay: events.Overlaid = field(default_factory=lambda: events.Overlaid(()))
     stream: events.StreamChanged | None = None
     text: str = ""
     surprises: list[float] = field(default_factory=list)
@@ -56,15 +58,15 @@ class AppState:
                 self.listed = event
             case events.ModelOpened():
                 if self.model and self.model.id != event.id:
-                    self.overlay = self.ranking = self.items = self.writing = None
-                    self.order = Order(min_distance=2)
+                    self.ranking = self.items = self.writing = None
+                    self.order, self.pinned_units = Order(min_distance=2), ()
                 self.model, self.failed = event, None
             case events.OpenFailed(request):
                 self.failed = request
             case events.TrainingUpdated():
                 self.training = event
             case events.Overlaid():
-                self.overlay = event if event.name else None
+                self.overlay = event
             case events.StreamChanged():
                 self.stream = event
             case events.TextWritten(start):

@@ -28,7 +28,7 @@ RECIPES = {
     ),
     "names-ready": (
         Shape(1, "lstm", 1, 320, 24, ("2", "3", "4", "5"), 70_000, gated=True),
-        Plan(seconds=None, steps=5000, seed=0, holdout=0, batch=192, window=32, rate=0.006, check_size=16_000,
+        Plan(seconds=None, steps=6500, seed=0, holdout=0, batch=192, window=32, rate=0.006, check_size=16_000,
              weight_decay=0.2, dropout=0.15, input_dropout=0.05, table_rate=0.3, table_dropout=0.03, threads=2),
     ),
 }  # fmt: skip

@@ -55,10 +55,8 @@ def names(archives: Path, first_names: Path, left_out: set[str]) -> str:
         text for name in ("novels", "books", "speeches") for text in _files(archives / f"{name}.tar.xz")
     )
     words = Counter(re.findall(r"\b[A-Za-z][a-z]{2,}\b", prose))
-    items += [
-        word for word, count in words.items() if word.istitle() and count > 1 and word.lower() not in words
-    ]
-    items += [word for word, count in words.items() if word.islower() and 3 < count < 200]
+    items += [word for word, count in words.items() if word.istitle() and count > words[word.lower()]]
+    items += [word for word, count in words.items() if word.islower() and 1 < count < 200]
     letters = Counter("".join(items))
     return "".join(
         f"{item}\n"

@@ -9,11 +9,15 @@ from html import escape
 from pathlib import Path
 from uuid import uuid4
 
+import numpy as np
+
 from charrnn.corpora.catalogue import CORPORA, READY_MODELS
-from charrnn.engine.common.arrays import Weights
+from charrnn.engine.analysis.figures import loss_figure
+from charrnn.engine.common.arrays import Floats, Weights
 from charrnn.engine.common.display import HEAT, UNIT, glyph, heat_level, ink, unit_level, visible
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.record import Record, Source
+from charrnn.engine.common.results import ComparedRun
 from charrnn.engine.common.settings import Sampling, Unit
 from charrnn.engine.network.transcript import Transcript
 from charrnn.engine.storage import atomic, model_file
@@ -42,12 +46,13 @@ def write_model(path: Path, force: bool, model: Path, record: Record, best: Weig
     shared = replace(
         record, id=uuid4().hex, source=source, parent=parent, moments=record.moments if is_public else []
     )
-    with _claimed(path, force, model, record):
+    with _claimed(path, force, model, *record.source.paths):
         model_file.write(path, shared, best)
 
 
-def write_bytes(path: Path, force: bool, model: Path, record: Record, content: bytes) -> None:
-    with _claimed(path, force, model, record), atomic.replacing(path) as temporary:
+def write_bytes(path: Path, force: bool, content: bytes, *inputs: Path | str) -> None:
+    """None of the `inputs` is ever replaced."""
+    with _claimed(path, force, *inputs), atomic.replacing(path) as temporary:
         temporary.write_bytes(content)
 
 
@@ -60,13 +65,46 @@ def require_ending(path: Path, endings: Sequence[str]) -> str:
 
 
 @contextmanager
-def _claimed(path: Path, force: bool, model: Path, record: Record) -> Iterator[None]:
+def _claimed(path: Path, force: bool, *inputs: Path | str) -> Iterator[None]:
     with atomic.locked(path):
-        atomic.refuse_to_replace(path, force, model, *record.source.paths)
+        atomic.refuse_to_replace(path, force, *inputs)
         yield
 
 
-def history(record: Record) -> str:
+def loss_history(ending: str, name: str, record: Record) -> str:
+    """One run's losses, as a .csv or an .svg."""
+    if ending == ".csv":
+        return _history(record)
+    return loss_figure(
+        f"{name}: {record.shape}", [("held-out", record.heldout_curve), ("train", record.train_curve)]
+    )
+
+
+def comparison(ending: str, runs: Sequence[ComparedRun]) -> str:
+    """Several runs' held-out losses, as a .csv or an .svg."""
+    if ending == ".svg":
+        return loss_figure("Held-out loss", [(run.label, run.curve) for run in runs])
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["run", "step", "seconds", "heldout_loss"])
+    for run in runs:
+        label = (
+            f"'{run.label}" if run.label.startswith(("=", "+", "-", "@")) else run.label
+        )  # or it would be a formula
+        writer.writerows(
+            [label, point.step, round(point.seconds, 3), round(point.loss, 5)] for point in run.curve
+        )
+    return text.getvalue()
+
+
+def arrays(values: dict[str, Floats]) -> bytes:
+    """As an .npz."""
+    file = io.BytesIO()
+    np.savez(file, allow_pickle=False, **values)
+    return file.getvalue()
+
+
+def _history(record: Record) -> str:
     rows: dict[int, dict[str, float]] = {}
     for column, curve in (("train_loss", record.train_curve), ("heldout_loss", record.heldout_curve)):
         for point in curve:
@@ -79,17 +117,21 @@ def history(record: Record) -> str:
     return text.getvalue()
 
 
-def page(transcript: Transcript, sampling: Sampling, unit: Unit | None) -> str:
-    """The heatmap of a text or, given a unit, the text coloured by it. It needs no other file and no script."""
+def page(transcript: Transcript, sampling: Sampling, units: Sequence[Unit]) -> str:
+    """The heatmap of a text or, given units, the text coloured by each. It needs no other file and no script."""
     text, shape = transcript.text, transcript.stepper.shape
-    if unit:
-        shape.require_unit(unit)
-        title, legend = f"Unit {unit}", "Blue is −1 and red is +1, just after each character is read."
-        values = (state.activation(unit) for state in transcript.states[1:])
-        cells = [
-            _span(f"c{unit_level(v)}", f"{v:+.2f}", visible(char))
-            for char, v in zip(text, values, strict=True)
-        ]
+    if units:
+        title = f"Unit{'s' * (len(units) > 1)} {', '.join(map(str, units))}"
+        legend = "Blue is −1 and red is +1, just after each character is read. A gate goes from 0, shut, to 1, open."
+        cells = []
+        for unit in units:
+            shape.require_unit(unit)
+            values = (state.activation(unit) for state in transcript.states[1:])
+            cells += [f"<h2>{unit}</h2>"] if len(units) > 1 else []
+            cells += [
+                _span(f"c{unit_level(value)}", f"{value:+.2f}", visible(char))
+                for char, value in zip(text, values, strict=True)
+            ]
     else:
         title = f"Next character at temperature {sampling.temperature:.2f}"
         legend = (
@@ -97,7 +139,7 @@ def page(transcript: Transcript, sampling: Sampling, unit: Unit | None) -> str:
         )
         cells = [_column(transcript, position, sampling) for position in range(1, len(text) + 1)]
     colours = "\n".join(
-        f".c{n} {{ background: {c}; color: {ink(c)} }}" for n, c in enumerate(UNIT if unit else HEAT)
+        f".c{n} {{ background: {c}; color: {ink(c)} }}" for n, c in enumerate(UNIT if units else HEAT)
     )
     return _PAGE.format(
         title=escape(f"{title} · {shape}"), legend=legend, colours=colours, body="".join(cells)

@@ -19,7 +19,7 @@ from charrnn.engine.text.contexts import ContextReader
 
 MOST_READ = 100_000
 _FEWEST_READ = 200
-_STREAM_LENGTH = 1500
+_STREAM_LENGTH = 1000
 _SETTLING = 30  # characters at a stream's start that are not measured
 _SHORTLIST = 10
 _PATIENCE = 2.0  # seconds for a pattern to match
@@ -103,9 +103,13 @@ def rank_units(
         _correlation(sums[:, half].sum(axis=1), values[_SETTLING:, half]) for half in halves
     )
     shortlist = sorted(np.abs(choosing).argsort()[::-1][:_SHORTLIST], key=lambda each: -abs(measuring[each]))
-    matches = (
-        UnitMatch(units[i], abs(float(measuring[i])), 1 if measuring[i] >= 0 else -1) for i in shortlist
-    )
+    # In each stream, how far each unit moves with the feature.
+    moved = sums[2] - sums[0] * values[_SETTLING:].mean(axis=0)[:, None]
+    matches = []
+    for each in shortlist:
+        sign = 1 if measuring[each] >= 0 else -1
+        passage = stepper.alphabet.decode(ids[places[:, (sign * moved[:, each]).argmax()]])
+        matches.append(UnitMatch(units[each], abs(float(measuring[each])), sign, passage))
     return Ranking(like or f"/{regex}/", tuple(matches))
 
 

@@ -11,15 +11,17 @@ from typing import TYPE_CHECKING
 
 from charrnn.corpora.catalogue import CORPORA, READY_MODELS
 from charrnn.engine.analysis import export, units
+from charrnn.engine.analysis.activations import activations, gate_saturation
 from charrnn.engine.analysis.baseline import counting_loss
 from charrnn.engine.analysis.copies import CopyIndex, share_copied
+from charrnn.engine.analysis.figures import gate_figure
 from charrnn.engine.analysis.reciting import require_discretion
 from charrnn.engine.common.arrays import Floats
 from charrnn.engine.common.errors import CharRNNError, Notify
 from charrnn.engine.common.modes import LONGEST_ITEM
 from charrnn.engine.common.order import Order
 from charrnn.engine.common.places import Place, user_path
-from charrnn.engine.common.results import Copy, Neighbour, Ranking, Score
+from charrnn.engine.common.results import Copy, Neighbour, Ranking, Saturation, Score
 from charrnn.engine.common.settings import (
     DEFAULT_TEMPERATURE,
     Clamp,
@@ -49,7 +51,13 @@ from charrnn.engine.writing.neighbours import Neighbours
 if TYPE_CHECKING:
     from charrnn.engine.network.scorer import Scorer
 
-_EXPORT_FLAGS = {paths.SUFFIX: (), ".csv": (), ".html": ("text", "temperature", "unit")}
+_EXPORT_FLAGS = {
+    paths.SUFFIX: (),
+    ".csv": (),
+    ".svg": (),
+    ".npz": ("text",),
+    ".html": ("text", "temperature", "unit"),
+}
 _LONGEST_RECORD = 5000
 _log = logging.getLogger("charrnn")
 
@@ -232,14 +240,34 @@ class Model:
         return finish(counting_loss(self._split(corpus)))
 
     def neurons(
-        self, text: str | Iterable[str], like: Feature | None = None, regex: str | None = None
+        self,
+        text: str | Iterable[str],
+        like: Feature | None = None,
+        regex: str | None = None,
+        *,
+        gates: bool = False,
     ) -> Ranking:
-        """The units that best track a feature of the text."""
-        pieces = normalised([text] if isinstance(text, str) else text)
-        text = "".join(islice(chain.from_iterable(pieces), units.MOST_READ))
-        self._name_skipped(self.alphabet.unknown(text))
+        """The units that best track a feature of the text. With `gates`, those are searched too."""
+        text = self._start_of(text)
         with one_blas_thread():
-            return finish(units.rank_units(self._stepper(), text, like, regex))
+            return finish(units.rank_units(self._stepper(), text, like, regex, gates))
+
+    def activations(self, text: str) -> dict[str, Floats]:
+        """Every state and gate by name, each (characters, layers, units). Row t is just after reading character t."""
+        self._name_skipped(self.alphabet.unknown(normalise(text)))
+        with one_blas_thread():
+            return finish(activations(self._stepper(), text))
+
+    def gates(
+        self, text: str | Iterable[str], output: Place = None, *, force: bool = False
+    ) -> tuple[Saturation, ...]:
+        """How often each gate is nearly shut or nearly open. `output` is an .svg to plot that in."""
+        with one_blas_thread():
+            found = finish(gate_saturation(self._stepper(), self._start_of(text)))
+        if output:
+            export.require_ending(user_path(output), (".svg",))
+            export.write_bytes(user_path(output), force, gate_figure(found).encode(), self.path)
+        return found
 
     def copies(self, text: str, corpus: Place = None) -> list[Copy]:
         """The stretches of `text` that are lifted from the corpus."""
@@ -262,10 +290,10 @@ class Model:
         force: bool = False,
         text: str | None = None,
         temperature: float | None = None,
-        unit: str | None = None,
+        unit: str | Sequence[str] | None = None,
         confirm: bool = False,
     ) -> None:
-        """By the path's ending: the best weights, the loss history, or a page showing `text`.
+        """By the path's ending: the best weights, the losses, a page showing `text`, or its activations.
 
         A model that recites its corpus is exported only with `confirm`.
         """
@@ -280,8 +308,15 @@ class Model:
             if not confirm:
                 require_discretion(self.record, self._weights, self._split_if_at_hand())
             return export.write_model(path, force, self.path, self.record, self._weights)
-        content = export.history(self.record) if ending == ".csv" else self._page(text, temperature, unit)
-        export.write_bytes(path, force, self.path, self.record, content.encode())
+        if ending == ".npz":
+            if not text:
+                raise CharRNNError("An .npz holds the states for one text. Give it with --text")
+            content = export.arrays(self.activations(text))
+        elif ending == ".html":
+            content = self._page(text, temperature, unit).encode()
+        else:
+            content = export.loss_history(ending, self.path.stem, self.record).encode()
+        export.write_bytes(path, force, content, self.path, *self.record.source.paths)
 
     def _records(
         self,
@@ -309,12 +344,23 @@ class Model:
         finish(neighbours.learn(self._split(corpus).corpus))
         return neighbours
 
-    def _page(self, text: str | None, temperature: float | None, unit: str | None) -> str:
+    def _start_of(self, text: str | Iterable[str]) -> str:
+        """As much as a search reads."""
+        pieces = normalised([text] if isinstance(text, str) else text)
+        start = "".join(islice(chain.from_iterable(pieces), units.MOST_READ))
+        self._name_skipped(self.alphabet.unknown(start))
+        return start
+
+    def _page(self, text: str | None, temperature: float | None, unit: str | Sequence[str] | None) -> str:
         shown = self.alphabet.fit(text, self.notify) if text else self.sample(length=300, seed=0)
         transcript = Transcript(self._stepper())
         finish(transcript.extend(within_limit(shown)))
         sampling = Sampling(1 if temperature is None else temperature)
-        return export.page(transcript, sampling, Unit.parse(unit) if unit else None)
+        return export.page(
+            transcript,
+            sampling,
+            [Unit.parse(each) for each in ([unit] if isinstance(unit, str) else unit or ())],
+        )
 
     def _stepper(self, clamps: Sequence[str] = ()) -> Stepper:
         parsed = [Clamp.parse(each) for each in ([clamps] if isinstance(clamps, str) else clamps)]

@@ -45,11 +45,11 @@ def train(
     target = user_path(output) if output else None
     parent_path = paths.find_model(parent) if parent else None
     loaded = load_corpus(corpus, options, report)  # first, so that a refusal does not wait for PyTorch
+    from charrnn.engine.training.design import design_run
     from charrnn.engine.training.starting import start_run
 
-    return drive(
-        start_run(loaded, options, notify, target, force, parent_path), notify, report, watch, on_stop
-    )
+    run = start_run(design_run(loaded, options, notify, parent_path), notify, target, force)
+    return drive(run, notify, report, watch, on_stop)
 
 
 def resume(
@@ -100,6 +100,8 @@ def drive(
                     watch(record)
     if signals:
         on_stop(signals[0])
+    else:
+        notify(record.outcome)
     return Model(run.path)
 
 

@@ -14,8 +14,11 @@ _BIDI = [0x61C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 _VISIBLE = {
     **{code: 0x2400 + code for code in range(32) if chr(code) not in "\n\t"},
     0x7F: 0x2421,
-    **dict.fromkeys([*range(0x80, 0xA0), 0x2028, 0x2029, *_BIDI, *range(0xD800, 0xE000)], 0xFFFD),
+    **dict.fromkeys(
+        [*range(0x80, 0xA0), 0x2028, 0x2029, *_BIDI, *range(0xD800, 0xE000), 0xFFFE, 0xFFFF], 0xFFFD
+    ),
 }
+SKIN_TONES = tuple(map(chr, range(0x1F3FB, 0x1F400)))  # terminals disagree on their width
 _BLANKS = {" ": "·", "\n": "↵", "\t": "→", "\xa0": "⍽", "\u3000": "□"}
 
 
@@ -35,7 +38,7 @@ def glyph(char: str) -> str:
     category = unicodedata.category(char) if char else ""
     if category.startswith("M"):
         return f"◌{char}"
-    return "◌" if category in ("Cf", "Zs") else char
+    return "◌" if category in ("Cf", "Zs") or char in SKIN_TONES else char
 
 
 def heat_level(probability: float) -> int:

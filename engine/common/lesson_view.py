@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+LONGEST_WORD = 12
+
 
 @dataclass(frozen=True)
 class Example:
@@ -30,6 +32,13 @@ class LessonView:
     memory: bool
     updates: int
     loss: float
-    floor: float  # the least the loss can be
+    floor_without_memory: float  # the least the loss can then be
     examples: tuple[Example, ...]
     drawn: Drawn | None
+    w_xh: tuple[tuple[float, ...], ...]  # (units, symbols)
+    w_hh: tuple[tuple[float, ...], ...]  # (units, units)
+    b: tuple[float, ...]
+
+    @property
+    def floor(self) -> float:
+        return 0.0 if self.memory else self.floor_without_memory

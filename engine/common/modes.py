@@ -25,7 +25,7 @@ MODES: dict[Mode, ModeRules] = {
     "text": ModeRules(
         item_end="",
         prime_hint="The text to go on from.",
-        unoriginal="copied",
+        unoriginal="copied from the corpus",
         paused_hint="←→ move · enter rewind · 1-9 pick · w write · . step",
         streaming_hint="",
         extra_keys=("write",),

@@ -2,14 +2,15 @@
 
 import math
 import re
-from dataclasses import dataclass
-from typing import Any, Literal, TypedDict, get_args
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypedDict, get_args, get_type_hints
 
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.modes import Mode
 from charrnn.engine.common.settings import LONGEST_NGRAM, MOST_LAYERS, Cell, Device, Precision, require
 
 DEFAULT_TIME = "60s"
+MOST_COMPARED = 6  # runs on one chart
 
 
 def parse_time(time: str) -> float:
@@ -46,6 +47,8 @@ class Options:
         A table's column, by name or by number from 1, or a JSON field at any depth.
     raw: bool
         Learn the file's own characters, with nothing unpacked, chosen or trimmed.
+    scratch: bool
+        Never start from a starter model, as a small text otherwise does.
     preset: Literal["classic"] | None
         classic is char-rnn's 2x128 LSTM with its settings.
     cell: Cell | None
@@ -82,6 +85,7 @@ class Options:
     encoding: str | None = None
     column: str | None = None
     raw: bool = False
+    scratch: bool = False
     preset: Literal["classic"] | None = None
     cell: Cell | None = None
     layers: int | None = None
@@ -142,6 +146,7 @@ class OptionKeywords(TypedDict, total=False):
     encoding: str | None
     column: str | None
     raw: bool
+    scratch: bool
     preset: Literal["classic"] | None
     cell: Cell | None
     layers: int | None
@@ -163,3 +168,38 @@ def options_from(keywords: OptionKeywords) -> Options:
     if isinstance(time := keywords.get("time"), int | float):
         values["time"] = f"{time:f}s"
     return Options(**values)
+
+
+@dataclass(frozen=True)
+class Variation:
+    """One setting, and the values to compare."""
+
+    name: str
+    values: tuple[str, ...]  # as typed
+
+    @classmethod
+    def parse(cls, text: str) -> "Variation":
+        name, _, values = text.partition("=")
+        return cls(
+            name.strip().lstrip("-"), tuple(value.strip() for value in values.split(",") if value.strip())
+        )
+
+    def applied_to(self, options: Options) -> list[Options]:
+        import msgspec
+
+        kinds = get_type_hints(Options)
+        if self.name not in kinds or not 2 <= len(set(self.values)) == len(self.values) <= MOST_COMPARED:
+            raise CharRNNError(
+                f"Vary one of train's settings over 2 to {MOST_COMPARED} different values, like cell=lstm,gru,rnn"
+            )
+        if getattr(options, self.name) != getattr(Options(), self.name):
+            raise CharRNNError(f"{self.name} is both set and varied. Leave out --{self.name}")
+        words = {"none": None, "yes": True, "no": False}
+        try:
+            values = [
+                msgspec.convert(words.get(value.lower(), value), kinds[self.name], strict=False)
+                for value in self.values
+            ]
+        except msgspec.ValidationError as error:
+            raise CharRNNError(f"{self.name} cannot take all of {', '.join(self.values)}: {error}") from None
+        return [replace(options, **{self.name: value}) for value in values]

@@ -106,3 +106,29 @@ class Record:
         if not self.plan.holdout:
             return Verdict("unmeasured")
         return read_curves(self.train_curve, self.heldout_curve)
+
+    @property
+    def split_id(self) -> str:
+        """Held-out losses can be compared between runs that agree on this."""
+        seed = self.plan.seed if self.rules.item_end else 0
+        return f"{self.source.sha256[:16]} {self.mode} {self.plan.holdout} {self.plan.holdout_blocks} {seed}"
+
+    @property
+    def parent_loss(self) -> float | None:
+        return self.heldout_curve[0].loss if self.parent and self.heldout_curve else None
+
+    @property
+    def outcome(self) -> str:
+        """For a finished run, one sentence on how it went and what would help."""
+        plan, progress = self.plan, self.progress
+        if not progress.finished:
+            return ""
+        if not plan.holdout:
+            return "It has learned this text by heart; with more, it could be tested on some that it has not seen."
+        if self.verdict.trend == "overfitting":
+            return "It began to memorise, so its best earlier weights are kept; more text would help."
+        if plan.seconds and progress.phase_seconds < 0.85 * plan.seconds:
+            return "It stopped early, as reading so small a text again would only memorise it; more text would help."
+        if self.verdict.trend == "level":
+            return "It has levelled off; more text would help more than more time."
+        return "It was still learning when it ended; more time would help."

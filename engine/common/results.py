@@ -1,14 +1,17 @@
 """What the engine answers with."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from charrnn.engine.common.display import amount
+from charrnn.engine.common.display import amount, clock
+from charrnn.engine.common.history import Point
 from charrnn.engine.common.settings import Shape, Unit
 
 GOOD_CORRELATION = 0.5
 USER, MODEL = "u", "m"
+RunState = Literal["training", "paused", "finished"]
 
 
 def bits(nats: float) -> float:
@@ -39,6 +42,7 @@ class UnitMatch:
     unit: Unit
     correlation: float  # its size, from 0 to 1
     sign: int  # 1 if the unit rises with the feature, -1 if it falls
+    passage: str = ""  # where it follows the feature best
 
 
 @dataclass(frozen=True)
@@ -104,13 +108,52 @@ class RunSummary:
     finished: bool = False
     corpus: str = ""
     bytes: int = 0
+    state: RunState = "paused"
+    seconds_left: float | None = None  # while it trains
+    split: str = ""  # runs can be compared if this is the same
 
     def facts(self) -> list[str]:
         if self.shape is None:
             return ["cannot be read"]
         loss = [] if self.heldout_loss is None else [f"held-out {self.heldout_loss:.3f}"]
-        unfinished = [] if self.finished else ["unfinished"]
-        return [str(self.shape), *loss, f"{self.steps:,} steps", *unfinished, amount(self.bytes, "B")]
+        left = "" if self.seconds_left is None else f", {clock(self.seconds_left)} left"
+        state = [] if self.state == "finished" else [self.state + left]
+        return [str(self.shape), *loss, f"{self.steps:,} steps", *state, amount(self.bytes, "B")]
+
+
+@dataclass(frozen=True)
+class ComparedRun:
+    model: str  # its file
+    value: str  # what sets it apart from the others, such as "gru"
+    label: str  # the same, for a legend: "cell=gru"
+    heldout_loss: float | None
+    layer_weights: int  # all but the table's
+    steps: int
+    seconds: float
+    curve: tuple[Point, ...]  # held-out, or if nothing is held out the training loss
+    sample: str
+
+
+def comparison_table(runs: Sequence[ComparedRun]) -> list[str]:
+    """A heading, then a row for each run."""
+    width = max(len(run.label) for run in runs)
+    rows = [f"{'':{width}}  held-out loss  layer weights    steps  seconds"]
+    for run in runs:
+        loss = "–" if run.heldout_loss is None else f"{run.heldout_loss:.3f}"
+        rows.append(
+            f"{run.label:{width}}  {loss:>13}  {run.layer_weights:13,}  {run.steps:7,}  {run.seconds:7.1f}"
+        )
+    return rows
+
+
+@dataclass(frozen=True)
+class Saturation:
+    """For each unit of one gate in one layer, the share of a text for which it is nearly shut, and nearly open."""
+
+    layer: int
+    gate: str
+    shut: tuple[float, ...]
+    open: tuple[float, ...]
 
 
 @dataclass(frozen=True)

@@ -131,6 +131,7 @@ class Plan:
     check_size: int  # held-out characters read at each check
     classic: bool = False  # RMSprop at a constant rate, as char-rnn trains
     fine_tuning: bool = False
+    new_symbols: tuple[int, ...] = ()  # the ids that the parent lacked, which must catch up
     weight_decay: float = 0.0
     dropout: float = 0.0
     input_dropout: float = 0.0

@@ -10,12 +10,11 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.common.lesson_view import Drawn, Example, LessonView
+from charrnn.engine.common.lesson_view import LONGEST_WORD, Drawn, Example, LessonView
 from charrnn.engine.common.settings import Sampling
 from charrnn.engine.network.sampler import probabilities
 from charrnn.engine.reading.normalising import normalise
 
-LONGEST_WORD = 7
 _UNITS = 3
 _RATE = 0.5
 _SEED = 20  # starts hello near even odds, and its first update raises all four targets
@@ -35,19 +34,21 @@ class Lesson:
         rng, size = torch.Generator().manual_seed(_SEED), len(self.symbols)
         shapes = [(size, _UNITS), (_UNITS, _UNITS), (_UNITS, size), (size,)]
         self._weights = [(0.6 * torch.randn(shape, generator=rng)).requires_grad_() for shape in shapes]
+        self._weights.append(torch.zeros(_UNITS, requires_grad=True))
         self._before = self._read(word[:-1])[1].detach()
         self._rng = np.random.default_rng(0)
         self._drawn: Drawn | None = None
 
     def _read(self, text: str) -> tuple[Tensor, Tensor]:
         """The memory after each character, (time, units), and the scores, (time, symbols)."""
-        w_xh, w_hh, w_hy, bias = self._weights
+        w_xh, w_hh, w_hy, b_y, b = self._weights
         one_hot = torch.eye(len(self.symbols))[[self.symbols.index(char) for char in text]]
         memories = [torch.zeros(_UNITS)]
         for from_input in one_hot @ w_xh:
-            memories.append(torch.tanh(from_input + memories[-1] @ w_hh if self.memory else from_input))
+            from_memory = memories[-1] @ w_hh if self.memory else 0
+            memories.append(torch.tanh(from_input + from_memory + b))
         stacked = torch.stack(memories[1:])
-        return stacked, stacked @ w_hy + bias
+        return stacked, stacked @ w_hy + b_y
 
     def update(self, times: int = 1) -> None:
         self._before = self._read(self.word[:-1])[1].detach()
@@ -69,10 +70,8 @@ class Lesson:
             text + picked, temperature, tuple(scores.tolist()), tuple(chances.tolist()), random_number
         )
 
-    def floor(self) -> float:
+    def _floor_without_memory(self) -> float:
         """Without memory, all the places that read one character must share one answer."""
-        if self.memory:
-            return 0.0
         pairs, firsts = Counter(pairwise(self.word)), Counter(self.word[:-1])
         nats = sum(count * math.log(firsts[first] / count) for (first, _), count in pairs.items())
         return nats / (len(self.word) - 1)
@@ -84,6 +83,17 @@ class Lesson:
         memory, score, change, share = ([tuple(row) for row in table.tolist()] for table in tables)
         examples = tuple(map(Example, self.word, self.word[1:], memory, score, change, share, losses))
         mean = sum(losses) / len(losses)
+        w_xh, w_hh, _, _, b = self._weights
         return LessonView(
-            self.word, self.symbols, self.memory, self.updates, mean, self.floor(), examples, self._drawn
+            word=self.word,
+            symbols=self.symbols,
+            memory=self.memory,
+            updates=self.updates,
+            loss=mean,
+            floor_without_memory=self._floor_without_memory(),
+            examples=examples,
+            drawn=self._drawn,
+            w_xh=tuple(map(tuple, w_xh.T.tolist())),
+            w_hh=tuple(map(tuple, w_hh.T.tolist())),
+            b=tuple(b.tolist()),
         )

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from charrnn.engine.common.options import Options
+from charrnn.engine.common.options import Options, Variation
 from charrnn.engine.common.order import Order
 from charrnn.engine.common.results import Piece
 from charrnn.engine.common.settings import Feature, Unit
 
-TextSource = Literal["generated", "held-out", "typed"]
+TextSource = Literal["generated", "held-out", "typed", "passage"]
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Delete:
 
 @dataclass(frozen=True)
 class Export:
-    """By the ending: the model, its loss history, a page of what is shown, or else `text`."""
+    """By the ending: the model, the losses, a page or the states of what is shown, or else `text`."""
 
     path: Path
     force: bool = False
@@ -67,7 +67,15 @@ class Export:
 
 @dataclass(frozen=True)
 class Overlay:
-    model: str | None
+    models: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Compare:
+    """Train one run for each value, in turn, and overlay them."""
+
+    request: Open
+    variation: Variation
 
 
 @dataclass(frozen=True)
@@ -140,12 +148,26 @@ class ToggleHeldout:
 @dataclass(frozen=True)
 class WatchUnit:
     unit: Unit | None
+    passage: str = ""  # to show in place of the stream
+    sign: int = 1  # the cursor goes to where the unit is highest, or with -1 lowest
+
+
+@dataclass(frozen=True)
+class TraceUnits:
+    """These units' values, all through the text on show."""
+
+    units: tuple[Unit, ...]
+
+
+@dataclass(frozen=True)
+class MeasureGates: ...
 
 
 @dataclass(frozen=True)
 class SearchUnits:
     like: Feature | None = None
     regex: str | None = None
+    gates: bool = False
 
 
 @dataclass(frozen=True)
@@ -251,5 +273,5 @@ Command = (
     | ChangeSpeed | TogglePause | Restart | Step | Rewind | Pick | Keep | Star | NextUnit | CycleClamp
     | CompareTemperatures | MoveCursor | DropCursor | Resize | ShowOwnText | ToggleHeldout | WatchUnit
     | SearchUnits | FindItems | StartLesson | UpdateLesson | DrawLesson
-    | OpenPiece | ClosePiece | PieceCommand
+    | OpenPiece | ClosePiece | Compare | TraceUnits | MeasureGates | PieceCommand
 )  # fmt: skip

@@ -9,11 +9,19 @@ from charrnn.engine.common.lesson_view import LessonView
 from charrnn.engine.common.modes import Mode
 from charrnn.engine.common.options import Options
 from charrnn.engine.common.order import Order
-from charrnn.engine.common.results import Column, Neighbour, Notes, Piece, Ranking, RunSummary
+from charrnn.engine.common.results import (
+    Column,
+    ComparedRun,
+    Neighbour,
+    Notes,
+    Piece,
+    Ranking,
+    RunState,
+    RunSummary,
+    Saturation,
+)
 from charrnn.engine.common.settings import Clamp, Plan, Shape, Unit
 from charrnn.engine.protocol.commands import Command, Open, TextSource
-
-RunState = Literal["training", "paused", "finished"]
 
 
 @dataclass(frozen=True)
@@ -72,9 +80,12 @@ class ModelOpened:
     mode: Mode
     shape: Shape
     plan: Plan
+    parent: str | None
+    split: str  # as in `RunSummary`
     reading: Options  # how the corpus was read: its mode, encoding and column
     characters: int | None = None  # this and the rest once the corpus is read
     items: int | None = None
+    symbols: str = ""  # the corpus's own, where the model has more
     encoding: str = ""
     preview: str = ""
     steps: tuple[str, ...] = ()  # what was done in reading it
@@ -84,16 +95,18 @@ class ModelOpened:
 @dataclass(frozen=True)
 class TrainingUpdated:
     state: RunState
+    elsewhere: bool  # another process is training it
     fraction: float
     seconds: float
     seconds_left: float | None
     steps: int
     chars_per_second: int
-    threads: int | None
     train_loss: float | None
     heldout_loss: float | None
     guessing_loss: float
     counting_loss: float | None
+    parent_loss: float | None  # where it began, if that was another model
+    outcome: str  # once it has finished: how it went, and what to try next
     verdict: Verdict
     train_curve: tuple[Point, ...]
     heldout_curve: tuple[Point, ...]
@@ -102,8 +115,8 @@ class TrainingUpdated:
 
 @dataclass(frozen=True)
 class Overlaid:
-    name: str
-    curve: tuple[Point, ...]
+    runs: tuple[ComparedRun, ...]  # to draw beside the open one
+    own: ComparedRun | None = None  # the open one, named by what differs
 
 
 @dataclass(frozen=True)
@@ -156,6 +169,17 @@ class UnitsRanked:
 
 
 @dataclass(frozen=True)
+class UnitsTraced:
+    text: str
+    activations: tuple[tuple[Unit, tuple[float, ...]], ...]
+
+
+@dataclass(frozen=True)
+class GatesMeasured:
+    gates: tuple[Saturation, ...]
+
+
+@dataclass(frozen=True)
 class TemperaturesCompared:
     texts: tuple[tuple[float, str], ...]  # by temperature
     seed: int
@@ -192,6 +216,6 @@ Event = (
     Noticed | Loading | ColumnsFound | OpenFailed | ConfirmationNeeded | CorpusMissing | RunsListed | ModelOpened
     | TrainingUpdated | Overlaid | StreamChanged | TextWritten | Marked | Predicted | UnitsRanked
     | TemperaturesCompared | ItemsFound | NotesUpdated | LessonUpdated
-    | PieceChanged
+    | PieceChanged | UnitsTraced | GatesMeasured
 )  # fmt: skip
 Emit = Callable[[Event], None]

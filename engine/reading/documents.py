@@ -74,8 +74,11 @@ def spreadsheet_rows(name: str, data: bytes, notify: Notify) -> list[list[str]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
-        sheet = max(map(book.get_sheet_by_name, book.sheet_names), key=lambda each: each.height)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheet = max(
+            (book.get_sheet_by_name(each, load_merged_cells=False) for each in book.sheet_names),
+            key=lambda each: each.height,
+        )
         rows = sheet.to_python()
     except (CalamineError, ValueError) as error:
         raise NotTextError(

@@ -5,12 +5,13 @@ from dataclasses import replace
 from uuid import uuid4
 
 from charrnn.engine.analysis import export
+from charrnn.engine.analysis.activations import activations
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.modes import END, ended, whole_lines
 from charrnn.engine.common.places import user_path
 from charrnn.engine.common.results import MODEL, USER, Piece
 from charrnn.engine.common.settings import Clamp, choose_seed
-from charrnn.engine.common.slices import Sliced
+from charrnn.engine.common.slices import Sliced, finish
 from charrnn.engine.network.transcript import Transcript, within_limit
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Emit, Marked, Noticed, StreamChanged
@@ -25,7 +26,7 @@ from charrnn.engine.storage import paths
 
 _HELDOUT_SHOWN = 1500  # characters
 _MARK_EVERY, _HEATMAP_EVERY = 0.4, 0.19  # seconds
-_CLAMP_SIZE = {"hidden": 1.0, "cell": 3.0}  # as far as each state goes, or as far as tanh can tell
+_CELL_CLAMP = 3  # as far as tanh can tell; a hidden state goes no further than 1
 
 
 class Generator:
@@ -55,8 +56,8 @@ class Generator:
 
     @property
     def is_awaited(self) -> bool:
-        """Whether the user is looking at an empty page, so that training should stand aside."""
-        return "items" in self._chores
+        """Whether the user is waiting for an answer, so that training should stand aside."""
+        return any(name in self._chores for name in ("items", "gates", "search"))
 
     @property
     def _shown(self) -> Transcript:
@@ -137,14 +138,22 @@ class Generator:
                 self._show_other(text, "typed")
             case do.ToggleHeldout():
                 self._toggle_heldout()
-            case do.WatchUnit(unit):
+            case do.WatchUnit(unit, passage, sign):
                 if unit:
                     workspace.record.shape.require_unit(unit)
                 view.unit = unit
+                if passage:
+                    self._show_other(passage, "passage", sign)
             case do.NextUnit(by):
                 units = workspace.record.shape.units()
                 place = units.index(view.unit) + by if view.unit in units else min(0, by)
                 view.unit = units[place % len(units)]
+                if not self.streaming:
+                    view.jump_to_strongest(self._shown)
+            case do.TraceUnits(units):
+                self._emit(view.trace(self._shown, units))
+            case do.MeasureGates():
+                self._chores.start("gates", questions.measure_gates(workspace, self._shown.text, self._emit))
             case do.CycleClamp():
                 self._cycle_clamp()
             case do.SearchUnits():
@@ -262,15 +271,18 @@ class Generator:
             raise CharRNNError("This run holds nothing out. Type a text of your own instead")
         self._show_other(text, "held-out")
 
-    def _show_other(self, text: str, source: do.TextSource) -> None:
-        self._chores.start("other", self._read_other(self._fit(text)))
+    def _show_other(self, text: str, source: do.TextSource, sign: int = 0) -> None:
+        self._chores.start("other", self._read_other(self._fit(text), sign))
         self._source = source
 
-    def _read_other(self, text: str) -> Sliced[None]:
+    def _read_other(self, text: str, sign: int = 0) -> Sliced[None]:
+        """With a `sign`, the cursor goes to where the watched unit acts most."""
         transcript = Transcript(self._stream.transcript.stepper)
         yield from transcript.extend(text)
         if self._other is None or self._other.text != text:
             self._view.cursor = 0
+        if sign:
+            self._view.jump_to_strongest(transcript, sign)
         self._other, self._marks_due = transcript, 0.0
 
     def _cycle_clamp(self) -> None:
@@ -280,9 +292,9 @@ class Generator:
             self._clamps = ()
         else:
             held_at = next((clamp.value for clamp in self._clamps if clamp.unit == unit), 0)
-            self._clamps = tuple(clamp for clamp in self._clamps if clamp.unit != unit)
-            if held_at >= 0:
-                self._clamps += (Clamp(unit, -held_at or _CLAMP_SIZE[unit.state]),)
+            others = tuple(clamp for clamp in self._clamps if clamp.unit != unit)
+            high = _CELL_CLAMP if unit.state == "cell" else 1
+            self._clamps = others if held_at < 0 else (*others, Clamp(unit, -held_at or high))
         self._take_weights(settled=False)
 
     def _item_at_cursor(self) -> str:
@@ -294,16 +306,16 @@ class Generator:
         return item
 
     def _export(self, command: do.Export) -> None:
-        path, workspace = user_path(command.path), self._workspace
-        match export.require_ending(path, (".txt", ".md", "", paths.SUFFIX, ".html", ".svg", ".csv")):
+        path, workspace, shown = user_path(command.path), self._workspace, self._shown
+        match export.require_ending(path, (".txt", ".md", "", paths.SUFFIX, ".html", ".svg", ".csv", ".npz")):
             case paths.SUFFIX:
                 return workspace.export_model(command, path)
-            case ".csv":
-                text = export.history(workspace.record)
+            case ".npz":
+                content = export.arrays(finish(activations(shown.stepper, shown.text)))
             case ".html":
-                text = export.page(self._shown, self._controls.sampling, self._view.unit)
+                content = export.page(shown, self._controls.sampling, self._view.units).encode()
+            case _ if self._is_writing:
+                content = (command.text or ended(self._cowriter.piece.text)).encode()
             case _:
-                text = command.text or (
-                    ended(self._cowriter.piece.text) if self._is_writing else whole_lines(self._shown.text)
-                )
-        workspace.export_text(path, command.force, text)
+                content = (command.text or whole_lines(shown.text)).encode()
+        workspace.export_bytes(path, command.force, content)

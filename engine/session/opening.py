@@ -3,8 +3,10 @@
 import gc
 import sys
 from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from charrnn.engine.common.errors import CharRNNError, Report, SeveralColumnsError
+from charrnn.engine.common.errors import CharRNNError, Notify, Report, SeveralColumnsError
 from charrnn.engine.common.options import Options
 from charrnn.engine.protocol.commands import Open
 from charrnn.engine.protocol.events import ColumnsFound, ConfirmationNeeded, Emit, Noticed
@@ -12,6 +14,9 @@ from charrnn.engine.session.workspace import Workspace
 from charrnn.engine.storage import model_file, paths, saved_runs
 from charrnn.engine.storage.model_file import StoredModel
 from charrnn.engine.text.corpus import load_corpus
+
+if TYPE_CHECKING:
+    from charrnn.engine.training.design import Design
 
 FIRST_CORPUS = "python-manual"
 
@@ -39,12 +44,27 @@ def open_workspace(command: Open, present: Workspace | None, emit: Emit, report:
         emit(ColumnsFound(command, tuple(unclear.examples.items())))
         return None
     import_pytorch(report)
+    from charrnn.engine.training.design import design_run
+
+    return start_workspace(
+        design_run(corpus, options, notifier(emit), parent), emit, command.output, command.force
+    )
+
+
+def start_workspace(
+    design: "Design", emit: Emit, output: Path | None = None, force: bool = False
+) -> Workspace:
     from charrnn.engine.training.starting import start_run
 
-    run = start_run(corpus, options, lambda text: emit(Noticed(text)), command.output, command.force, parent)
+    # The card shows what was read, and the title the parent, so only the warnings need a notice.
+    run = start_run(replace(design, notices=design.split.corpus.notices), notifier(emit), output, force)
     workspace = Workspace(run.path, StoredModel(run.record, run.run.best, {}), emit)
     workspace.train_with(run)
     return workspace
+
+
+def notifier(emit: Emit) -> Notify:
+    return lambda text: emit(Noticed(text))
 
 
 def import_pytorch(report: Report) -> None:

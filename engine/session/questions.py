@@ -1,25 +1,29 @@
 """Long jobs that each answer one question about the open model, with one event."""
 
 from charrnn.engine.analysis import units
+from charrnn.engine.analysis.activations import gate_saturation
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.order import Order
 from charrnn.engine.common.settings import Sampling, choose_seed
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import Emit, ItemsFound, TemperaturesCompared, UnitsRanked
+from charrnn.engine.protocol.events import Emit, GatesMeasured, ItemsFound, TemperaturesCompared, UnitsRanked
 from charrnn.engine.session.marks import ItemMarker
 from charrnn.engine.session.stream import Stream
 from charrnn.engine.session.workspace import Workspace
 from charrnn.engine.writing import items
 
 _COMPARED = 600  # characters at each temperature
+_GATES_READ = 2500  # characters
 _ITEMS, _RELATIVES = 100, 24
 
 
 def search_units(workspace: Workspace, shown: str, command: do.SearchUnits, emit: Emit) -> Sliced[None]:
     text = workspace.split.corpus.excerpts(units.MOST_READ // 2) if workspace.split else shown
-    ranking = yield from units.rank_units(workspace.stepper(), text, command.like, command.regex)
+    ranking = yield from units.rank_units(
+        workspace.stepper(), text, command.like, command.regex, command.gates
+    )
     emit(UnitsRanked(ranking))
 
 
@@ -52,3 +56,8 @@ def find_items(
     if len(found) < wanted:
         note = items.shortfall(len(found), wanted)
     emit(ItemsFound(order, tuple(found), tuple(nearest), sampling.temperature, note))
+
+
+def measure_gates(workspace: Workspace, shown: str, emit: Emit) -> Sliced[None]:
+    text = workspace.split.corpus.excerpts(_GATES_READ) if workspace.split else shown
+    emit(GatesMeasured((yield from gate_saturation(workspace.stepper(), text))))

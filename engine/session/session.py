@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from charrnn.engine.common.errors import CharRNNError, reason
+from charrnn.engine.common.places import user_path
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import (
     CorpusMissing,
@@ -15,18 +16,20 @@ from charrnn.engine.protocol.events import (
     Loading,
     Noticed,
     OpenFailed,
-    Overlaid,
     RunsListed,
 )
+from charrnn.engine.session.comparison import Comparison
 from charrnn.engine.session.controls import Controls
 from charrnn.engine.session.generator import Generator
-from charrnn.engine.session.opening import import_pytorch, open_workspace
+from charrnn.engine.session.opening import import_pytorch, notifier, open_workspace, start_workspace
 from charrnn.engine.session.workspace import Workspace
-from charrnn.engine.storage import model_file, paths, saved_runs
+from charrnn.engine.storage import atomic, paths, saved_runs
 from charrnn.engine.text.corpus import CorpusGoneError
 
 if TYPE_CHECKING:
     from charrnn.engine.network.lesson import Lesson
+
+LOOK_AROUND_EVERY = 2.0  # seconds
 
 
 class CancelledError(Exception):
@@ -44,7 +47,9 @@ class Session:
         self.workspace: Workspace | None = None
         self.generator: Generator | None = None
         self._lesson: Lesson | None = None
-        self._progress_due = 0.0
+        self._comparison = Comparison()
+        self._progress_due = self._look_around_due = 0.0
+        self._saved: object = None  # what the runs folder last held
 
     def next_deferred(self) -> do.Command | None:
         """A command that was heard during a load and had to wait for its end."""
@@ -54,7 +59,9 @@ class Session:
         """Seconds until `tick` has work; None for not before a command."""
         if self.workspace is None or self.generator is None:
             return None
-        return 0 if self.workspace.running or self.workspace.studying else self.generator.wait()
+        if self.workspace.running or self.workspace.studying:
+            return 0
+        return self.generator.wait()
 
     def tick(self) -> None:
         """At most one training step or slice of a check, a slice of each long job, and the characters now due."""
@@ -67,10 +74,14 @@ class Session:
             with self._reporting():
                 workspace.train()
             if not workspace.running:
-                self._list_runs()
+                with self._reporting():
+                    self._after_training(workspace)
+                return (self.generator or generator).publish()  # a comparison may have opened its next run
         with self._reporting():
             workspace.study()
             generator.work()
+            if time.monotonic() > self._look_around_due:
+                self._look_around(workspace)
         generator.publish(sparingly=workspace.running)
 
     def handle(self, command: do.Command) -> None:
@@ -80,9 +91,15 @@ class Session:
                     self._open(command)
                 case do.Rename() | do.Delete():
                     self._manage(command)
-                case do.Overlay(name):
-                    curve = model_file.read_record(paths.find_model(name)).heldout_curve if name else []
-                    self._emit(Overlaid(name or "", tuple(curve)))
+                case do.Overlay(names) if self.workspace:
+                    comparison = Comparison([paths.find_model(name) for name in names])
+                    self._emit(comparison.overlaid(self.workspace))
+                    self._comparison = comparison
+                case do.Compare():
+                    self._compare(command)
+                case do.Export(path, force, "") if self.workspace and path.suffix.lower() in (".csv", ".svg"):
+                    losses = self._comparison.losses(self.workspace, path.suffix.lower())
+                    self.workspace.export_bytes(user_path(path), force, losses.encode())
                 case do.StartLesson() | do.UpdateLesson() | do.DrawLesson():
                     self._teach(command)
                 case do.SetTemperature() | do.ChangeSpeed() | do.Resize():
@@ -127,7 +144,7 @@ class Session:
             self._progress_due = time.monotonic() + 0.1
             self._emit(Loading(doing, fraction))
         while command := self._poll():
-            if isinstance(command, do.Open | do.CancelLoading | do.Quit):
+            if isinstance(command, do.Open | do.Compare | do.CancelLoading | do.Quit):
                 self._deferred.append(command)
                 raise CancelledError
             if self.workspace is None or isinstance(command, do.ToggleTraining | do.Rename | do.Delete):
@@ -151,12 +168,7 @@ class Session:
                 raise
             if workspace is None:
                 return
-            with self._reporting():
-                self.close()
-            self.workspace = workspace
-            workspace.announce()
-            workspace.notebook.read()
-            self.generator = Generator(workspace, self._controls, self._emit)
+            self._switch_to(workspace, Comparison())
             try:
                 workspace.find_corpus(self._meanwhile)
             except CorpusGoneError as gone:
@@ -169,6 +181,54 @@ class Session:
             except CharRNNError as error:
                 self._emit(Noticed(f"{error}. The model itself is whole.", "warning"))
             workspace.announce()
+
+    def _switch_to(self, workspace: Workspace, comparison: Comparison) -> None:
+        with self._reporting():
+            self.close()
+        self.workspace, self._comparison = workspace, comparison
+        workspace.follow()
+        workspace.announce()
+        workspace.notebook.read()
+        self.generator = Generator(workspace, self._controls, self._emit)
+        self._emit(comparison.overlaid(workspace))
+
+    def _compare(self, command: do.Compare) -> None:
+        with self._loading():
+            import_pytorch(self._meanwhile)
+            from charrnn.engine.training.comparison import design_comparison
+
+            request, variation = command.request, command.variation
+            sources = [request.source or "", *request.more_sources]
+            if paths.needs_download(sources[0]):
+                raise CharRNNError(
+                    f"This needs {sources[0]}. To download it, first open it in the Corpus pane"
+                )
+            designs = design_comparison(
+                sources, request.options, variation, notifier(self._emit), None, self._meanwhile
+            )
+            self._switch_to(start_workspace(designs[0], self._emit), Comparison((), variation, designs[1:]))
+
+    def _after_training(self, workspace: Workspace) -> None:
+        self._emit(self._comparison.overlaid(workspace))
+        if workspace.record.progress.finished:
+            if design := self._comparison.next_design(workspace):
+                self._switch_to(start_workspace(design, self._emit), self._comparison)
+            else:
+                workspace.notify(workspace.record.outcome)
+        self._list_runs()
+
+    def _look_around(self, workspace: Workspace) -> None:
+        """For what other processes are doing."""
+        self._look_around_due = time.monotonic() + LOOK_AROUND_EVERY
+        workspace.follow()
+        others = [
+            (saved_at, path)
+            for saved_at, path in saved_runs.dated_paths()
+            if not (workspace.holds_run and path == workspace.path)
+        ]
+        if others != self._saved or any(atomic.is_locked(path) for _, path in others):
+            self._saved = others
+            self._list_runs()
 
     def _toggle_training(self, workspace: Workspace, command: do.ToggleTraining) -> None:
         if workspace.running:

@@ -1,10 +1,13 @@
 """What the screen sees of a transcript: its text, sent as it changes, and the heatmap around the cursor."""
 
+from collections.abc import Sequence
+
 from charrnn.engine.common.results import Column
 from charrnn.engine.common.settings import Sampling, Unit
 from charrnn.engine.network.transcript import Transcript
-from charrnn.engine.protocol.events import Emit, Predicted, TextWritten
+from charrnn.engine.protocol.events import Emit, Predicted, TextWritten, UnitsTraced
 
+_TRACED = 1000  # characters
 _FEWEST_ROWS = 9  # a bar for each digit key
 
 
@@ -15,6 +18,7 @@ class View:
         self._emit = emit
         self.cursor: int | None = None
         self.unit: Unit | None = None
+        self._traced: tuple[Unit, ...] = ()
         self._sent: list[object] = []  # the state after each character that the screen has
         self._sent_unit: Unit | None = None
         self._cache: dict[int, Column] = {}
@@ -24,6 +28,27 @@ class View:
 
     def position(self, transcript: Transcript) -> int:
         return len(transcript) if self.cursor is None else min(self.cursor, len(transcript))
+
+    @property
+    def units(self) -> Sequence[Unit]:
+        """Those last shown together if the watched one is among them, and else that one."""
+        return self._traced if self.unit in self._traced else [self.unit] if self.unit else []
+
+    def trace(self, transcript: Transcript, units: tuple[Unit, ...]) -> UnitsTraced:
+        """A passage around the cursor, with each unit's values."""
+        self._traced = units
+        start = max(0, min(self.position(transcript) - _TRACED // 10, len(transcript) - _TRACED))
+        states = transcript.states[start + 1 : start + 1 + _TRACED]
+        values = tuple((unit, tuple(state.activation(unit) for state in states)) for unit in units)
+        return UnitsTraced(transcript.text[start : start + _TRACED], values)
+
+    def jump_to_strongest(self, transcript: Transcript, sign: int = 0) -> None:
+        """To where the watched unit is highest, or with a `sign` of -1 lowest, or with none furthest from 0."""
+        if (unit := self.unit) and len(transcript):
+            values = [state.activation(unit) for state in transcript.states[1:]]
+            self.cursor = max(
+                range(len(values)), key=lambda place: sign * values[place] if sign else abs(values[place])
+            )
 
     def publish_heatmap(self, transcript: Transcript, sampling: Sampling, columns: int, rows: int) -> None:
         """Call `publish_text` first."""

@@ -61,7 +61,7 @@ class Worker:
         command = None
         try:
             from charrnn.engine.hardware.blas import one_blas_thread
-            from charrnn.engine.session.session import Session
+            from charrnn.engine.session.session import LOOK_AROUND_EVERY, Session
 
             with one_blas_thread(), closing(Session(self._events.put, self._next)) as session:
                 while not isinstance(command, Quit):
@@ -69,6 +69,9 @@ class Worker:
                         session.handle(command)
                     else:
                         session.tick()
-                    command = session.next_deferred() or self._next(session.wait())
+                    wait = session.wait()
+                    command = session.next_deferred() or self._next(
+                        LOOK_AROUND_EVERY if wait is None else wait
+                    )
         except Exception as failure:
             self._failure = failure

@@ -1,6 +1,5 @@
 """The model that is open in the app: its weights, its run if it is training, and its corpus."""
 
-import math
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,19 +17,14 @@ from charrnn.engine.common.settings import Clamp
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import (
-    ConfirmationNeeded,
-    Emit,
-    ModelOpened,
-    Noticed,
-    RunState,
-    TrainingUpdated,
-)
+from charrnn.engine.protocol.events import ConfirmationNeeded, Emit, Noticed
 from charrnn.engine.session.chores import Chores
 from charrnn.engine.session.marks import new_marker
 from charrnn.engine.session.notebook import Notebook
-from charrnn.engine.storage import model_file, paths
+from charrnn.engine.session.status import model_opened, training_updated
+from charrnn.engine.storage import atomic, model_file, paths
 from charrnn.engine.storage.model_file import StoredModel
+from charrnn.engine.storage.saved_runs import seconds_left_now
 from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.split import Split
 from charrnn.engine.text.splitting import stored_split
@@ -38,7 +32,6 @@ from charrnn.engine.text.splitting import stored_split
 if TYPE_CHECKING:
     from charrnn.engine.training.saved_run import SavedRun
 
-_PREVIEW = 400  # characters
 _STATUS_EVERY = 0.5  # seconds
 
 
@@ -57,6 +50,7 @@ class Workspace:
         self._counting_loss = stored.record.counting_loss
         self._chores = Chores()
         self._status_due = self._weights_due = 0.0
+        self._followed_save: float | None = None  # while another process trains it: when that last saved
 
     @property
     def record(self) -> Record:
@@ -135,6 +129,18 @@ class Workspace:
         elif now > self._status_due:
             self._tell_status()
 
+    def follow(self) -> None:
+        """Keep up, read-only, with a run that another process is training."""
+        is_followed = not self.holds_run and atomic.is_locked(self.path)
+        if not (is_followed or self._followed_save is not None) or not self.is_stored_at(self.path):
+            self._followed_save = None
+            return
+        saved_at = self.path.stat().st_mtime
+        is_new, self._followed_save = saved_at != self._followed_save, saved_at if is_followed else None
+        if is_new and (stored := model_file.read(self.path)).record.alphabet == self.alphabet.symbols:
+            self._model, self.weights = stored, stored.best
+        self._tell_status()
+
     def study(self) -> None:
         self._chores.work()
 
@@ -182,8 +188,8 @@ class Workspace:
         export.write_model(path, command.force, self.path, self.record, self._best())
         self.notify(f"Saved {path}")
 
-    def export_text(self, path: Path, force: bool, text: str) -> None:
-        export.write_bytes(path, force, self.path, self.record, text.encode())
+    def export_bytes(self, path: Path, force: bool, content: bytes) -> None:
+        export.write_bytes(path, force, content, self.path, *self.record.source.paths)
         self.notify(f"Saved {path}")
 
     def find_corpus(self, report: Report) -> None:
@@ -199,31 +205,7 @@ class Workspace:
         self._emit(Noticed(text))
 
     def announce(self) -> None:
-        record, source = self.record, self.record.source
-        opened = ModelOpened(
-            id=record.id,
-            name=self.path.stem,
-            path=str(self.path),
-            corpus=source.path,
-            more_paths=source.more_paths,
-            alphabet=record.alphabet,
-            mode=record.mode,
-            shape=record.shape,
-            plan=record.plan,
-            reading=Options(mode=record.mode, encoding=source.encoding, column=source.column, raw=source.raw),
-        )
-        if self.split:
-            corpus = self.split.corpus
-            opened = replace(
-                opened,
-                characters=len(corpus.ids),
-                items=len(corpus.items) if corpus.items else None,
-                encoding=corpus.encoding,
-                preview=corpus.alphabet.decode(corpus.ids[:_PREVIEW]),
-                steps=corpus.steps,
-                mode_is_sure=corpus.mode_is_sure,
-            )
-        self._emit(opened)
+        self._emit(model_opened(self.path, self.record, self.split.corpus if self.split else None))
         self._tell_status()
 
     def _stop(self) -> None:
@@ -239,26 +221,11 @@ class Workspace:
         self._tell_status()
 
     def _tell_status(self) -> None:
-        record, progress = self.record, self.record.progress
-        state: RunState = "finished" if progress.finished else "paused"
         self._status_due = time.monotonic() + _STATUS_EVERY
-        status = TrainingUpdated(
-            state="training" if self._running else state,
-            fraction=record.fraction,
-            seconds=progress.seconds,
-            seconds_left=record.seconds_left,
-            steps=progress.steps,
-            chars_per_second=record.chars_per_second,
-            threads=record.plan.threads,
-            train_loss=progress.train_loss,
-            heldout_loss=record.heldout_loss,
-            guessing_loss=math.log(len(self.alphabet)),
-            counting_loss=self._counting_loss,
-            verdict=record.verdict,
-            train_curve=tuple(record.train_curve),
-            heldout_curve=tuple(record.heldout_curve),
-            moments=tuple(record.moments),
-        )
+        status = training_updated(self.record, self._running, self._counting_loss)
+        if self._followed_save is not None:
+            left = seconds_left_now(self.record, self._followed_save)
+            status = replace(status, state="training", elsewhere=True, seconds_left=left)
         self._emit(status)
 
     def _study(self, split: Split) -> None:

@@ -29,11 +29,11 @@ def refuse_to_replace(path: Path, force: bool, *inputs: Path | str) -> None:
 
 
 @contextmanager
-def locked(path: Path, wait: float = 0) -> Iterator[None]:
+def locked(path: Path, wait: float = 0.1) -> Iterator[None]:
     """The right to write `path`. The system takes it back from a process that is killed."""
     import filelock
 
-    marker = path.resolve().with_name(f".{path.resolve().name}.lock")
+    marker = _marker(path)
     lock = filelock.FileLock(marker, thread_local=False)
     try:
         lock.acquire(timeout=wait)
@@ -49,6 +49,17 @@ def locked(path: Path, wait: float = 0) -> Iterator[None]:
         with suppress(OSError):  # Windows does not remove an open file
             marker.unlink()
         lock.release()
+
+
+def is_locked(path: Path) -> bool:
+    """It holds the lock for an instant, which is why `locked` waits a little by default."""
+    if not _marker(path).exists():
+        return False
+    try:
+        with locked(path, wait=0):
+            return False
+    except CharRNNError as error:
+        return isinstance(error, BusyError)
 
 
 @contextmanager
@@ -70,6 +81,10 @@ def replacing(path: Path) -> Iterator[Path]:
         raise CharRNNError(f"Could not save {path}: {error.strerror or reason(error)}") from error
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _marker(path: Path) -> Path:
+    return path.resolve().with_name(f".{path.resolve().name}.lock")
 
 
 def _replace(new: Path, path: Path) -> None:

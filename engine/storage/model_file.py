@@ -33,7 +33,7 @@ def write(path: Path, record: Record, best: Weights, resume: Weights | None = No
     text = json.dumps(
         {"format": FORMAT, **msgspec.to_builtins(record)}, separators=(",", ":"), allow_nan=False
     )
-    groups = {"best": best | small_tables.pack(best["table"]), "resume": resume or {}}
+    groups = {"best": small_tables.pack(best), "resume": small_tables.pack(resume or {})}
     tensors = {
         f"{group}.{name}": np.ascontiguousarray(value)
         for group in groups

@@ -1,6 +1,7 @@
 """The user's saved runs: list, name, rename and delete them."""
 
 import re
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -10,8 +11,9 @@ from pathlib import Path
 from charrnn.corpora.catalogue import CORPORA, READY_MODELS
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.places import home
+from charrnn.engine.common.record import Record
 from charrnn.engine.common.results import Notes, RunSummary
-from charrnn.engine.storage import model_file, notes
+from charrnn.engine.storage import atomic, model_file, notes
 from charrnn.engine.storage.atomic import locked
 from charrnn.engine.storage.paths import SUFFIX, run_path
 
@@ -27,12 +29,18 @@ def dated_paths() -> list[tuple[float, Path]]:
 
 def fresh_run_paths(corpus_name: str) -> Iterator[Path]:
     """alice-1, alice-2, …, leaving out those that exist."""
-    stem = re.sub(r"\W+", "-", corpus_name)[:40].strip("-") or "run"
+    stem = re.sub(r"\W+", "-", corpus_name)[:56].strip("-") or "run"
     return (path for number in count(1) if not (path := run_path(f"{stem}-{number}")).exists())
 
 
 def summaries() -> tuple[RunSummary, ...]:
     return tuple(_summary(path, modified) for modified, path in dated_paths())
+
+
+def seconds_left_now(record: Record, saved_at: float) -> float | None:
+    """For a run that has trained on since it was last saved."""
+    left = record.seconds_left
+    return None if left is None else max(0.0, left - (time.time() - saved_at))
 
 
 def rename_run(name: str | Path, new_name: str) -> Path:
@@ -71,6 +79,7 @@ def _summary(path: Path, modified: float) -> RunSummary:
         record, size = model_file.read_record(path), path.stat().st_size
     except (CharRNNError, FileNotFoundError):
         return RunSummary(path.stem, modified)
+    is_training = atomic.is_locked(path)
     return RunSummary(
         name=path.stem,
         modified=modified,
@@ -80,4 +89,7 @@ def _summary(path: Path, modified: float) -> RunSummary:
         finished=record.progress.finished,
         corpus=record.source.path,
         bytes=size,
+        state="training" if is_training else "finished" if record.progress.finished else "paused",
+        seconds_left=seconds_left_now(record, modified) if is_training else None,
+        split=record.split_id,
     )

@@ -8,25 +8,30 @@ from numpy.typing import NDArray
 
 from charrnn.engine.common.arrays import Floats, Weights
 
+_TABLES = ("table", "origin")
+
 
 def as_stored(weights: Weights) -> Weights:
-    """With the table as 8 bits can hold it. That changes the loss by about 0.0001."""
-    levels, scales = _quantise(weights["table"])
-    levels *= scales
-    return weights | {"table": levels}
+    """With each table as 8 bits can hold it. That changes the loss by about 0.0001."""
+    return weights | {name: np.multiply(*_quantise(weights[name])) for name in _TABLES if name in weights}
 
 
-def pack(table: Floats) -> dict[str, NDArray[Any]]:
-    """The tensors to store: 8 bits if that loses nothing, and else half precision, as format 1 had."""
-    levels, scales = _quantise(table)
-    if np.array_equal(levels * scales, table):
-        return {"table": levels.astype(np.int8), "table_scales": scales.astype(np.float16)}
-    return {"table": table.astype(np.float16)}
+def pack(weights: Weights) -> dict[str, NDArray[Any]]:
+    """The tensors to store: each table in 8 bits, or else in 16, if that loses nothing."""
+    tensors: dict[str, NDArray[Any]] = dict(weights)
+    for name in filter(weights.__contains__, _TABLES):
+        levels, scales = _quantise(table := weights[name])
+        if np.array_equal(levels * scales, table):
+            tensors |= {name: levels.astype(np.int8), f"{name}_scales": scales.astype(np.float16)}
+        elif np.array_equal(halved := table.astype(np.float16), table):  # as format 1 had it
+            tensors[name] = halved
+    return tensors
 
 
 def unpack(tensors: dict[str, NDArray[Any]]) -> None:
-    if "table_scales" in tensors:
-        tensors["table"] = tensors["table"] * tensors.pop("table_scales").astype(np.float32)
+    for name in _TABLES:
+        if f"{name}_scales" in tensors:
+            tensors[name] = tensors[name] * tensors.pop(f"{name}_scales").astype(np.float32)
 
 
 def _quantise(table: Floats) -> tuple[Floats, Floats]:

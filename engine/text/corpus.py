@@ -52,6 +52,7 @@ class Corpus:
     steps: tuple[str, ...] = ()  # what was done in reading it, such as "without list numbering"
     columns: tuple[str, ...] = ()  # of the tables that it came from
     mode_is_sure: bool = True
+    own_symbols: str = ""  # `with_symbols` may add others to the alphabet
 
     def summary(self) -> str:
         """What was read, and how."""
@@ -205,6 +206,7 @@ def _build(
         "utf-8",
         items,
         mode_is_sure=sure,
+        own_symbols=alphabet.symbols,
     )
 
 

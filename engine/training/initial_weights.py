@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from charrnn.engine.common.arrays import Ids, Weights
+from charrnn.engine.common.arrays import Floats, Ids, Weights
 from charrnn.engine.common.settings import LARGE_ALPHABET, Shape
 
 
@@ -22,19 +22,21 @@ def random_weights(shape: Shape, seed: int) -> Weights:
     return weights
 
 
-def inherited_weights(parent: Weights, shape: Shape, parent_ids: Ids, seed: int) -> Weights:
+def inherited_weights(parent: Weights, shape: Shape, parent_ids: Ids, frequencies: Floats) -> Weights:
     """The parent's weights, in a network whose alphabet may be larger.
 
     `parent_ids` holds, for each of the parent's symbols, its id in the new alphabet.
     """
-    table = random_weights(shape, seed)["table"]  # new symbols keep their random rows
+    table = np.empty(shape.tensors()["table"], np.float32)
+    table[shape.rows :] = parent["table"][shape.rows :].mean(axis=0)  # a new symbol is read as an average one
     table[: shape.rows] = parent["table"][: shape.rows]  # the hashed rows
     table[shape.rows + parent_ids] = parent["table"][shape.rows : -1]  # the symbols' own
     table[-1] = parent["table"][-1]  # the start symbol's
 
-    # A new symbol is scored like an average one, but starts out as unlikely as the rarest.
-    head_weight = np.tile(parent["head.weight"].mean(axis=0), (shape.symbols, 1))
+    # A new symbol is scored as the usual known one is, less as much as it is rarer.
+    known = frequencies[parent_ids] / frequencies[parent_ids].sum()
+    head_weight = np.tile(known @ parent["head.weight"], (shape.symbols, 1)).astype(np.float32)
     head_weight[parent_ids] = parent["head.weight"]
-    head_bias = np.full(shape.symbols, parent["head.bias"].min())
+    head_bias = (known @ parent["head.bias"] + np.log(frequencies) - known @ np.log(known)).astype(np.float32)
     head_bias[parent_ids] = parent["head.bias"]
     return parent | {"table": table, "head.weight": head_weight, "head.bias": head_bias}

@@ -7,15 +7,19 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
+import numpy as np
+
 from charrnn.engine.common.errors import CharRNNError, Notify
 from charrnn.engine.common.options import Options
 from charrnn.engine.common.record import Record
 from charrnn.engine.common.settings import LARGE_ALPHABET, Context, Plan, Shape
 from charrnn.engine.hardware.machine import Machine, choose_device, machine_kind, measure_machine
 from charrnn.engine.hardware.memory import require_memory
+from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.corpus import Corpus
 from charrnn.engine.text.split import Split
 from charrnn.engine.text.splitting import new_split
+from charrnn.engine.training.starters import Parent, starter_recipe
 
 _WIDTHS = (64, 96, 128, 160, 192, 256, 320, 384, 512, 768, 1024)
 _CANDIDATES = 256
@@ -30,16 +34,21 @@ _CLASSIC = {"layers": 2, "hidden": 128, "batch": 50, "window": 50, "rate": 2e-3,
 
 
 def make_plan(
-    corpus: Corpus, options: Options, machine: Machine, inherited: Shape | None = None
+    corpus: Corpus, options: Options, machine: Machine, parent: Parent | None = None
 ) -> tuple[Shape, Plan, Split]:
-    """Whatever `options` sets is kept. `inherited` is the shape of a model being fine-tuned."""
+    """Whatever `options` sets is kept. `parent` is a model being fine-tuned."""
     if options.preset:
         unset = {name: value for name, value in _CLASSIC.items() if getattr(options, name) is None}
         options = replace(options, **unset)  # type: ignore[arg-type]
     split = new_split(corpus, options.holdout, options.seed)
     planner = _Planner(split, options, machine)
-    shape = _inherit(inherited, options, corpus) if inherited else planner.choose_shape()
-    plan = planner.schedule(shape, fine_tuning=inherited is not None)
+    shape = _inherit(parent.record.shape, options, corpus) if parent else planner.choose_shape()
+    plan = planner.schedule(shape, fine_tuning=parent is not None)
+    if parent:
+        new_symbols = np.flatnonzero(Alphabet(parent.record.alphabet).lookup(corpus.alphabet.symbols) < 0)
+        plan = replace(plan, new_symbols=tuple(new_symbols.tolist()))
+    if parent and (recipe := starter_recipe(parent)):
+        plan = planner.placed(recipe.applied_to(plan, split, options))
     _require_room(shape, plan, split, machine)
     return shape, plan, split
 

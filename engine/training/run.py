@@ -43,7 +43,7 @@ class Run:
         self.notify = notify
         plan, resume = record.plan, resume or {}
         self.best = best if resume or plan.seconds else as_stored(best)
-        live = {name: resume.get(name, value) for name, value in best.items()}
+        live = {name: resume.get(name, value) for name, value in self.best.items()}
         self.network = Network(record.shape, live).to(plan.device)
         self.trainer = Trainer(self.network, split, plan)
         if resume:
@@ -105,16 +105,12 @@ class Run:
     @single_threaded()
     def resume_state(self) -> Weights:
         """What continuing needs, beside the best weights. Call `check_health` first."""
-        best = self.record.progress.best
-        at_best = self.record.progress.finished and best and best.step == self.record.progress.steps
-        state = self.trainer.state_dict() | ({} if at_best else self.network.weights())
-        if self.record.plan.seconds:  # a timed run never repeats bit for bit, so half precision will do
-            state |= {
-                name: torch.from_numpy(state[name]).half().numpy()
-                for name in ("table", "origin")
-                if name in state
-            }
-        return state
+        progress, plan = self.record.progress, self.record.plan
+        at_best = progress.finished and progress.best and progress.best.step == progress.steps
+        if not progress.steps or (progress.finished and plan.seconds):
+            # Training on starts from the best weights with a new warm-up, so little else is worth its size.
+            return {"adagrad.square": self.trainer.rows.square.to("cpu", copy=True).numpy()}
+        return self.trainer.state_dict() | ({} if at_best else self.network.weights())
 
     @single_threaded()
     def check_health(self) -> bool:

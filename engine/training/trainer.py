@@ -1,6 +1,7 @@
 """One step of truncated backpropagation through time."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from charrnn.engine.text.split import Split
 from charrnn.engine.training.optimizer import AdamW, RowAdagrad
 
 _UNSCORED = -100  # cross_entropy's ignore_index
+_NEW_SYMBOL_RATE = 0.01
 
 
 class _Gradients(NamedTuple):
@@ -72,9 +74,10 @@ class Trainer:
         characters = sum(each.characters for each in found)
 
         def update_layers() -> None:
-            self.layers.step(
-                [each.layers for each in found], characters, plan.rate * rate_scale, plan.weight_decay
-            )
+            with self._new_symbols_hurried():
+                self.layers.step(
+                    [each.layers for each in found], characters, plan.rate * rate_scale, plan.weight_decay
+                )
 
         def update_table() -> None:
             for each in found if plan.table_rate else ():
@@ -144,11 +147,19 @@ class Trainer:
         return {name: value.to("cpu", copy=True).numpy() for name, value in self.state().items()}
 
     def load_state_dict(self, saved: Weights) -> None:
+        """What is missing starts afresh, as does the carried state of a batch that has been refitted."""
         for name, value in self.state().items():
-            if (
-                not name.startswith("carried") or saved[name].shape == value.shape
-            ):  # the batch may have been refitted
+            if name in saved and (saved[name].shape == value.shape or not name.startswith("carried")):
                 value.copy_(torch.from_numpy(saved[name]).view_as(value))
+
+    @contextmanager
+    def _new_symbols_hurried(self) -> Iterator[None]:
+        """A rate gentle enough for a parent's weights would never teach it an emoji, so those rows move further."""
+        new, head = list(self.plan.new_symbols), [each.detach() for each in self.network.head.parameters()]
+        before = [each[new] for each in head] if new else []
+        yield
+        for weight, old in zip(head, before, strict=False):
+            weight[new] = old.lerp(weight[new], max(1, _NEW_SYMBOL_RATE / self.plan.rate))
 
     def _dropout(self, row_scales: Tensor, batch: int, rng: np.random.Generator) -> Dropout:
         """One mask of inputs and one of outputs serve the whole window: cheaper, and the state does not flicker."""

@@ -29,9 +29,7 @@ async def test_all_four_panes_are_live_while_it_trains(prose, colours):
         await user.see(
             "Corpus · prose.txt", f"{len(prose.read_text()):,} characters", "symbols · utf-8", "Built in"
         )
-        await user.see(
-            r"train +\d\.\d+ nats", r"held-out \d\.\d+ nats", "bits/char", "chars/s", "guessing", "counting"
-        )
+        await user.see(r"train +\d\.\d+", r"held-out +\d\.\d+", "characters/s", "guessing", "counting")
         await user.see("at temperature 0.80", "1st", r"\d%", "live weights", "copied", "q quit")
         await user.press("t", see="paused · t continues")
         steps = load("prose-1").record.progress.steps
@@ -72,7 +70,7 @@ async def test_the_steering_keys_and_the_numbers_at_the_cursor(model, colours):
         await user.press("y", *"The baker", "enter", see="Your text")
         await user.press(*["right"] * 5, "left")
         share, loss = model.predict("The ", 0.8)["b"], model.surprises("The b")[-1][1]
-        await user.see(f"b came: {share:.2%} · surprise {loss:.3f} nats", f"b [█▏▎▍▌▋▊▉ ]+{share:.0%}")
+        await user.see(f"b came: {share:.2%} · surprise {loss:.3f}", f"b [█▏▎▍▌▋▊▉ ]+{share:.0%}")
         await user.press("2")
         await user.until(lambda: user.text == "The " + list(model.predict("The "))[1])
         await user.press(".")
@@ -111,6 +109,7 @@ async def test_the_keys_that_look_inside(quoting_model, colours):
         await user.press("g", see="Held-out text")
         await user.press("i", "enter", see="tracks")
         unit = await user.see(r"unit (0:\w+:\d+)")
+        await user.see("Where the unit acts")
         await user.press("z", see=rf"clamped {unit[1]}=\d")
         await user.press("z", see=f"clamped {unit[1]}=-")
         await user.press("z", "n", "n", "N")
@@ -132,7 +131,7 @@ async def test_the_keys_that_look_inside(quoting_model, colours):
 async def test_the_lesson(model, colours):
     async with running(model.path) as user:
         await user.press("l", see="one-hot +1 0 0 0 +0 1 0 0 +0 0 1 0 +0 0 1 0")
-        for title in ("The memory", "Scores and", "Loss and", "Why memory"):
+        for title in ("The memory", "One step", "Scores and", "Loss and", "Why memory"):
             await user.press("right", see=title)
         await user.press("u", see="▲")
         await user.press("m", see="memory off")
@@ -152,7 +151,7 @@ async def test_the_history_replays_moments_and_overlays_a_run(prose, colours):
         last = learned.record.moments[-1]
         await user.press(*["right"] * 22, see=f"step {last.step} ·")
         await user.see(re.escape(max(last.text[:60].split("\n"), key=len).strip()))
-        await user.press("o", "down", "enter", see="prose-1")
+        await user.press("o", "space", "enter", see="steps=20")
         await user.press("s", *"h.csv", "enter", see="Saved h.csv")
 
 
@@ -180,7 +179,7 @@ async def test_opening_settings_fine_tuning_renaming_and_deleting(model, names):
         await user.press("e", "tab", *"no", "enter", see="steps must be a number")
         await user.press("ctrl+u", "4", "tab", *"gru", "enter", see="b-table-2 · GRU")
         await user.choose("corpus hello")
-        await user.press("f", see="hello-1 · GRU")
+        await user.press("f", see="hello-1 · from b-table-2 · GRU")
         await user.choose("run b-table-1")
         await user.press("f2", *"mine", "enter")
         await user.choose("run mine")

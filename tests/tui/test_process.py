@@ -15,18 +15,12 @@ import pytest
 from charrnn.engine import load, runs, train
 from charrnn.engine.storage import paths, saved_runs
 from charrnn.engine.storage.notes import read_notes
+from charrnn.tui.cli.output import progress_bar
 from tests import endurance
 from tests.conftest import SMALL, SMALL_FLAGS
-from tests.terminal_app import COMMAND, TerminalApp
+from tests.terminal_app import COMMAND, TerminalApp, until
 
 ENDLESS = ["--steps", "1000000", *SMALL_FLAGS]
-
-
-def until(done):
-    deadline = time.monotonic() + 60
-    while not done():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 @pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
@@ -192,3 +186,12 @@ from charrnn.engine import train
 print(train("hello", steps=300).sample("h", 4, temperature=0))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "hello\n"
+
+
+def test_without_a_terminal_progress_is_logged_now_and_then(monkeypatch, capsys):
+    now = [0]
+    monkeypatch.setattr(time, "monotonic", lambda: now[0])
+    with progress_bar() as report:
+        for now[0] in range(3600):
+            report("training", now[0] / 3600)
+    assert 10 < capsys.readouterr().err.count("% · training\n") < 40

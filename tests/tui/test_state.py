@@ -13,11 +13,11 @@ async def test_an_overlay_goes_with_its_corpus(prose):
     train(prose, steps=2, **SMALL)
     async with running(train(prose, steps=3, **SMALL).path, steps=2, **SMALL) as user:
         await user.see("best weights")
-        await user.press("h", "o", "down", "enter", see="prose-1")
+        await user.press("h", "o", "space", "enter", see="steps=2")
         await user.press("escape")
         await user.choose("corpus hello")
         await user.press("enter", see="hello-1")
-        assert user.app.state.overlay is None
+        await user.until(lambda: not user.app.state.overlay.runs)
 
 
 async def test_new_settings_ask_before_a_download(home):

@@ -16,6 +16,7 @@ from charrnn.tui.app import themes
 from charrnn.tui.app.key_queue import KeyQueue
 from charrnn.tui.pages.help import HelpPage
 from charrnn.tui.pages.history import HistoryPage
+from charrnn.tui.pages.inside import GatesPage, TogetherPage
 from charrnn.tui.pages.items import ItemsPage
 from charrnn.tui.pages.lesson import LessonPage
 from charrnn.tui.pages.page import Page
@@ -136,6 +137,15 @@ class CharRNNApp(App[None]):
     def action_write(self) -> None:
         if self.state.model:
             self.push_screen(WritePage(self.state, self.send))
+
+    def action_together(self) -> None:
+        if self.state.pinned_units or self.state.ranking:
+            self.push_screen(TogetherPage(self.state, self.send))
+        else:
+            self.notify("First search for units, with one of the choices above.")
+
+    def action_gates(self) -> None:
+        self.push_screen(GatesPage(self.state, self.send))
 
     def action_compare(self) -> None:
         self.push_screen(TemperaturesPage(self.state, self.send))

@@ -97,7 +97,7 @@ def export(
     force: Force = False,
     text: Text | None = None,
     temperature: float | None = None,
-    unit: str | None = None,
+    unit: list[str] | None = None,
     yes: Annotated[bool, Parameter(help="Share even a model that recites its corpus.")] = False,
 ) -> None:
     """Write a model to share, its loss history, or a page for slides.
@@ -105,13 +105,13 @@ def export(
     Parameters
     ----------
     output: str
-        Ends in .safetensors (the best weights), .csv (the loss history) or .html (a heatmap).
+        Ends in .safetensors (the best weights), .csv or .svg (the losses), .html (a heatmap) or .npz (activations).
     text: str | None
-        The text on the page. Default: a sample.
+        The text to read, for a page or activations. Default for a page: a sample.
     temperature: float | None
         Of the heatmap. Default: 1.
-    unit: str | None
-        Colour the page's text by this unit, such as 0:cell:17, in place of the heatmap.
+    unit: list[str] | None
+        Colour the page's text by this unit, such as 0:cell:17, in place of the heatmap. Can be repeated.
     """
     save = partial(load(model).export, output, force=force, text=text, temperature=temperature, unit=unit)
     try:
@@ -193,6 +193,7 @@ def _model_facts(model: str, counting: bool, corpus: str | None) -> dict[str, ob
         "hidden": shape.hidden,
         "ngrams": shape.ngrams,
         "weights": shape.weights,
+        "parent": record.parent,
         "plan": str(record.plan),
         "steps": progress.steps,
         "seconds": round(progress.seconds, 3),

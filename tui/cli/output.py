@@ -10,7 +10,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from charrnn.engine.common.display import one_line, visible
-from charrnn.engine.common.errors import Report, quiet
+from charrnn.engine.common.errors import Report
 
 AsJson = Annotated[bool, Parameter(name="--json", help="Print the result as JSON.")]
 Text = Annotated[str, Parameter(allow_leading_hyphen=True)]
@@ -47,7 +47,7 @@ def notify(message: str) -> None:
 @contextmanager
 def progress_bar() -> Iterator[Report]:
     if not sys.stderr.isatty():
-        yield quiet
+        yield _logging_now_and_then()
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
@@ -71,3 +71,17 @@ def progress_bar() -> Iterator[Report]:
     finally:
         with suppress(OSError):
             bar.stop()
+
+
+def _logging_now_and_then() -> Report:
+    """For a log file: a line after 10 s, and then at growing gaps of up to 5 minutes."""
+    started = time.monotonic()
+    due = started + 10
+
+    def report(doing: str, fraction: float) -> None:
+        nonlocal due
+        if (now := time.monotonic()) > due:
+            due = now + min(300, max(10, (now - started) / 4))
+            notify(f"{fraction:.0%} · {doing}")
+
+    return report

@@ -1,8 +1,9 @@
-"""The commands that question a model: predict, score, neurons and copies."""
+"""The commands that question a model: predict, score, neurons, gates and copies."""
 
 from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import islice
+from statistics import fmean
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
@@ -13,7 +14,7 @@ from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.results import Score
 from charrnn.engine.common.settings import Device, Feature
 from charrnn.tui.cli.output import AsJson, Text, notify, write, write_facts, write_json
-from charrnn.tui.cli.train import MovedCorpus
+from charrnn.tui.cli.train import Force, MovedCorpus
 
 if TYPE_CHECKING:
     from charrnn.engine import Model
@@ -89,11 +90,12 @@ def neurons(
     *,
     like: Annotated[Feature | None, Parameter(help="What the unit should track.")] = None,
     regex: Annotated[Text | None, Parameter(help="Or: being inside a match of this expression.")] = None,
+    gates: Annotated[bool, Parameter(help="Search the gates too.")] = False,
     encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Find the units that track something in a text."""
-    ranking = load(model).neurons(read(file, encoding), like, regex)
+    ranking = load(model).neurons(read(file, encoding), like, regex, gates=gates)
     if as_json:
         units = [
             asdict(each.unit) | {"correlation": each.correlation, "sign": each.sign}
@@ -103,6 +105,28 @@ def neurons(
     for each in ranking.matches:
         write(f"{each.unit!s:16}{each.correlation:.2f}  {'rises' if each.sign > 0 else 'falls'}\n")
     write(f"{ranking.verdict}\n")
+
+
+def gates(
+    model: str,
+    file: File = "-",
+    /,
+    *,
+    output: Annotated[
+        str | None, Parameter(name=["--output", "-o"], help="An .svg to plot every unit in.")
+    ] = None,
+    force: Force = False,
+    encoding: Encoding = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure how often each gate is nearly shut or nearly open."""
+    found = load(model).gates(read(file, encoding), output, force=force)
+    if as_json:
+        return write_json({"gates": [asdict(each) for each in found]})
+    for each in found:
+        write(
+            f"layer {each.layer} {each.gate:8} shut {fmean(each.shut):4.0%}   open {fmean(each.open):4.0%}\n"
+        )
 
 
 def copies(
@@ -123,6 +147,8 @@ def copies(
         return write_json({"share": share, "copies": listed})
     for each in found:
         write(f"{each.file}:{each.line}\t{one_line(text[each.start : each.end])}\n")
+    if loaded.record.parent:
+        notify(f"This checks the run's own corpus, and not what {loaded.record.parent} was trained on.")
     write(f"{share:.1%} copied\n")
 
 
@@ -135,4 +161,4 @@ def _facts(score: Score) -> dict[str, object]:
     }
 
 
-COMMANDS = (predict, score, neurons, copies)
+COMMANDS = (predict, score, neurons, gates, copies)

@@ -1,4 +1,4 @@
-"""The commands that train: train and resume."""
+"""The commands that train: train, resume and compare."""
 
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
@@ -6,8 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from charrnn import engine
+from charrnn.engine.common.display import one_line
+from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.options import Options
-from charrnn.tui.cli.output import AsJson, notify, progress_bar, write_facts
+from charrnn.engine.common.results import comparison_table
+from charrnn.tui.cli.output import AsJson, notify, progress_bar, write, write_facts, write_json
 
 if TYPE_CHECKING:
     from charrnn.engine import Model
@@ -64,6 +67,41 @@ def resume(
     return _conclude(trained, stopped_by, as_json)
 
 
+def compare(
+    *sources: Annotated[str, Parameter(name="CORPUS|MODELS")],
+    vary: Annotated[
+        str | None, Parameter(help="A setting and its values, such as cell=lstm,gru,rnn.")
+    ] = None,
+    output: Annotated[
+        str | None, Parameter(name=["--output", "-o"], help="A figure (.svg) or a table (.csv).")
+    ] = None,
+    force: Force = False,
+    parent: Parent = None,
+    options: Flags = DEFAULTS,
+    as_json: AsJson = False,
+) -> int:
+    """Train runs that differ in one setting and nothing else; or, without --vary, overlay saved runs."""
+    stopped_by: list[int] = []
+    if vary:
+        with progress_bar() as report:
+            runs = engine.compare(
+                sources, vary, output, force=force, parent=parent, notify=notify, report=report,
+                on_stop=stopped_by.append, **asdict(options),
+            )  # fmt: skip
+    elif parent or options != DEFAULTS or len(sources) < 2:
+        raise CharRNNError(
+            "Give a corpus and --vary, like --vary cell=lstm,gru,rnn; or two or more saved runs"
+        )
+    else:
+        runs = engine.overlay(sources, output, force=force)
+    if as_json:
+        write_json({"runs": [asdict(run) for run in runs]})
+    else:
+        write("".join(f"{one_line(row)}\n" for row in comparison_table(runs)))
+        write("".join(f"\n{one_line(run.label)} writes:\n{run.sample.strip()}\n" for run in runs))
+    return 128 + stopped_by[0] if stopped_by else 0
+
+
 def _conclude(model: "Model", stopped_by: list[int], as_json: bool) -> int:
     from charrnn.engine.api.names import resume_command
 
@@ -72,6 +110,7 @@ def _conclude(model: "Model", stopped_by: list[int], as_json: bool) -> int:
         notify(f"Saved at step {progress.steps}. To go on: {resume_command(model.path)}")
     facts: dict[str, object] = {
         "model": str(model.path),
+        "parent": record.parent,
         "steps": progress.steps,
         "seconds": round(progress.seconds, 3),
         "chars_per_second": record.chars_per_second,
@@ -83,4 +122,4 @@ def _conclude(model: "Model", stopped_by: list[int], as_json: bool) -> int:
     return 128 + stopped_by[0] if stopped_by else 0
 
 
-COMMANDS = (train, resume)
+COMMANDS = (train, resume, compare)

@@ -115,9 +115,32 @@ class Choose(Prompt[int]):
         self.dismiss(event.option_index)
 
 
+class ChooseSeveral(Prompt[list[str]]):
+    BINDINGS = [Binding("enter", "accept", priority=True)]
+    KEYS = "space ticks · enter accepts · esc cancels"
+
+    def __init__(self, heading: str, choices: dict[str, bool], hint: str) -> None:
+        """Each choice, and whether it starts ticked."""
+        from textual.widgets import SelectionList
+
+        super().__init__(heading, hint)
+        self._list = SelectionList(
+            *((Content(one_line(name)), name, ticked) for name, ticked in choices.items()), compact=True
+        )
+
+    def body(self) -> Iterable[Widget]:
+        yield self._list
+
+    def on_mount(self) -> None:
+        self._list.action_first()
+
+    def action_accept(self) -> None:
+        self.dismiss(self._list.selected)
+
+
 class Confirm(Prompt[bool]):
-    BINDINGS = [Binding("y", "agree", "Yes"), Binding("n", "leave", "No")]
-    KEYS = "y yes · n no"
+    BINDINGS = [Binding("y,enter", "agree", "Yes"), Binding("n", "leave", "No")]
+    KEYS = "enter or y: yes · esc or n: no"
 
     def action_agree(self) -> None:
         self.dismiss(True)

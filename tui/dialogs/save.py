@@ -3,7 +3,7 @@
 import os
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from textual.app import App
 
@@ -18,17 +18,29 @@ _ENDINGS = (
     "  .safetensors  the model, to share\n"
     "  .html         the heatmap, or the unit view\n"
     "  .svg          a picture of the screen\n"
-    "  .csv          the loss history"
+    "  .csv          the losses\n"
+    "  .npz          every state and gate, for the text on show"
 )
+_HINTS = {  # a page offers only what fits there
+    "piece": "The piece, as text. It is also kept with the run.",
+    "items": "The starred items or, with none starred, all those on this page.",
+    "figure": ".svg for a figure with axes and a legend, or .csv for its numbers.",
+    "picture": "A picture of this page.",
+}
+Saved = Literal["anything", "piece", "items", "figure", "picture"]
 _WEB_FONTS = re.compile(r"@font-face \{.*?\}", re.DOTALL)  # without them, a picture needs no network
 
 
-def ask_and_save(app: App[Any], state: AppState, send: Send, ending: str, only_text: bool = False) -> None:
+def ask_and_save(app: App[Any], state: AppState, send: Send, what: Saved) -> None:
     def save(path: Path, force: bool) -> None:
-        if path.suffix.lower() == ".svg":
+        if path.suffix.lower() == ".svg" and what == "figure":
+            text = ""  # the session draws it
+        elif path.suffix.lower() == ".svg":
             text = _WEB_FONTS.sub("", app.export_screenshot(simplify=True), count=2)
+        elif path.suffix.lower() in (".txt", ".md", ""):
+            text = "".join(f"{item}\n" for item in state.chosen_items() if what != "piece")
         else:
-            text = "".join(f"{item}\n" for item in state.chosen_items() if not only_text)
+            text = ""
         send(do.Export(path, force, text))
 
     def named(name: str | None) -> None:
@@ -43,4 +55,11 @@ def ask_and_save(app: App[Any], state: AppState, send: Send, ending: str, only_t
 
     if state.model:
         app.clear_notifications()  # or a picture would show them
-        app.push_screen(Ask("Save", "" if only_text else _ENDINGS, f"{state.model.name}.{ending}"), named)
+        app.push_screen(
+            Ask(
+                "Save",
+                _HINTS.get(what, _ENDINGS),
+                f"{state.model.name}.{'txt' if what in ('anything', 'piece', 'items') else 'svg'}",
+            ),
+            named,
+        )

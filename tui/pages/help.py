@@ -16,7 +16,9 @@ from charrnn.tui.widgets.text_view import TextView
 _INTRODUCTION = (
     "A network reads your text one character at a time and learns to guess the next. Its loss is how surprised it "
     "is, and held-out text, which it never trains on, shows whether it is learning or only memorising. To write, it "
-    "draws from its own guesses, as boldly as the temperature says. New to this? Press esc, then l."
+    "draws from its own guesses, as boldly as the temperature says. On the chart, guessing is "
+    "the loss of knowing nothing, counting that of a table of "
+    "which letters follow which, and starter where a ready-made model began. New to this? Press esc, then l."
 )
 
 

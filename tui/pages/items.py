@@ -106,7 +106,7 @@ class ItemsPage(Page):
         Binding("f", "order", "form"),
         Binding("r", "more", "more"),
         Binding("m", "like", "like this"),
-        Binding("s", keys.routed("generator.save"), "save"),
+        Binding("s", keys.routed("generator.save('items')"), "save"),
         Binding("c", keys.routed("generator.copy"), "copy"),
         *keys.KNOB,
         Binding("up", "move(0, -1)", show=False),

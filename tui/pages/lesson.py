@@ -3,61 +3,18 @@
 from textual.app import ComposeResult
 from textual.binding import Binding
 
+from charrnn.engine.common.lesson_view import LONGEST_WORD
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Event, LessonUpdated
 from charrnn.tui.dialogs.prompts import Ask
 from charrnn.tui.pages.lesson_board import Board
+from charrnn.tui.pages.lesson_text import steps
 from charrnn.tui.pages.page import Page
 from charrnn.tui.panes import keys
 from charrnn.tui.state import AppState, Send, any_of
 from charrnn.tui.widgets.pane import Pane
 from charrnn.tui.widgets.specimen import Specimen
 
-# Each step's title, the rows of the board that it lights up, and what it says.
-STEPS = (
-    (
-        "The input",
-        "input",
-        "The network reads a word one character at a time, and guesses the next: each column is one example. A "
-        "character goes in one-hot, as a 1 in its own place and 0 elsewhere. Its code (h is 104, e is 101) would claim "
-        "that some letters are bigger than others, or lie between them, and they are not.",
-    ),
-    (
-        "The memory",
-        "memory",
-        "Three numbers are all it remembers. At each step it mixes the new input with the last memory, and squashes "
-        "the result between −1 and 1 with tanh. The same weights do this at every step. Columns that read the same "
-        "character still differ here, because different things came before them.",
-    ),
-    (
-        "Scores and probabilities",
-        "scores",
-        "From the memory it gives every symbol a score. Softmax makes these probabilities: e to the power of each "
-        "score, divided by their sum. The underlined one is the target, the character that really comes next. The "
-        "weights start out random, so the guesses start out wrong.",
-    ),
-    (
-        "Loss and learning",
-        "loss",
-        "The loss is −ln of the target's probability: 0 when it is sure and right. An update nudges every weight the "
-        "way that lowers the mean loss, traced back through all the steps. Press u for one update: ▲ and ▼ show which "
-        "scores rose and fell. Press space to run on.",
-    ),
-    (
-        "Why memory matters",
-        "memory",
-        "Press m to switch the memory off, then space. Columns that read the same character become identical. In "
-        "hello, one l is followed by l and the other by o, so the best it can do is half each, and the mean loss "
-        "stops at ln 2 / 2 = 0.3466. Press m again to give the memory back.",
-    ),
-    (
-        "Writing",
-        "writing",
-        "Press d to draw one character. The scores are divided by the temperature, softmax makes them probabilities, "
-        "a random number picks one, and that is fed back as the next input. Try + and −: cold always takes the top "
-        "score, and hot takes almost any. Training never uses the temperature.",
-    ),
-)
 _CLOSE_ENOUGH = {True: 2e-3, False: 5e-5}  # to the least possible loss, with and without memory
 
 
@@ -65,6 +22,8 @@ class LessonPage(Page):
     BINDINGS = [
         Binding("left", "step(-1)", "back", show=False),
         Binding("right", "step(1)", "next", key_display="←→"),
+        Binding("up", "example(-1)", show=False),
+        Binding("down", "example(1)", show=False),
         Binding("u", "update", "update"),
         Binding("space", "run", "run"),
         Binding("m", "memory", "memory"),
@@ -95,23 +54,29 @@ class LessonPage(Page):
     def show(self, news: list[Event]) -> None:
         if not (any_of(news, LessonUpdated) and (lesson := self.state.lesson)):
             return
-        self.board.repaint()
+        self.action_step(0)
         self._shown.caption(
             f"The {lesson.word} lesson · a plain RNN · memory {'on' if lesson.memory else 'off'}",
-            f"updates: {lesson.updates:,} · losses in nats",
+            f"updates: {lesson.updates:,} · ↑↓ through the word",
         )
         self._running_on &= lesson.loss > lesson.floor + _CLOSE_ENOUGH[lesson.memory]
         if self._running_on:  # slowly at first, when each update shows
             self.send(do.UpdateLesson(min(150, 1 + lesson.updates // 12)))
 
     def action_step(self, by: int) -> None:
-        self._step = max(0, min(len(STEPS) - 1, self._step + by))
-        title, self.board.lit, words = STEPS[self._step]
+        every = steps(self.state.lesson)
+        self._step = max(0, min(len(every) - 1, self._step + by))
+        title, self.board.lit, words = every[self._step]
         self._told.caption(
-            f"{self._step + 1} of {len(STEPS)} · {title}", "→ next" if self._step < len(STEPS) - 1 else ""
+            f"{self._step + 1} of {len(every)} · {title}", "→ next" if self._step < len(every) - 1 else ""
         )
         self.board.repaint()
         self.words.show(words)
+
+    def action_example(self, by: int) -> None:
+        if lesson := self.state.lesson:
+            self.board.example = (self.board.example + by) % len(lesson.examples)
+            self.board.repaint()
 
     def action_update(self) -> None:
         self._running_on = False
@@ -132,9 +97,9 @@ class LessonPage(Page):
 
     def action_draw(self) -> None:
         self._running_on = False
-        self.action_step(len(STEPS))
+        self.action_step(len(steps(None)))
         self.send(do.DrawLesson(self.state.temperature))
 
     def action_word(self) -> None:
-        ask = Ask("Another word", "2 to 7 characters. One with a repeated letter needs memory.")
+        ask = Ask("Another word", f"2 to {LONGEST_WORD} characters. One with a repeated letter needs memory.")
         self.app.push_screen(ask, lambda word: self.action_reset(word=word) if word else None)

@@ -7,29 +7,37 @@ from rich.segment import Segment
 
 from charrnn.engine.common.display import glyph, heat_level, one_line, unit_level
 from charrnn.engine.common.lesson_view import Example, LessonView
-from charrnn.tui.widgets.painted import Line, StateView, bar, cell, fit
+from charrnn.tui.widgets.painted import Line, Palette, StateView, bar, cell, fit
 
 _LABELS = 9  # columns
 
 
 class Board(StateView):
     lit = ""  # the part being explained
+    example = 0  # the one that the step is worked for, and that is kept in view
 
     def paint(self, width: int, height: int) -> Iterator[Line]:
         if self.state.lesson is None:
             yield from self.placeholder("Starting PyTorch…")
             return
-        groups = list(
-            self._writing(self.state.lesson)
-            if self.lit == "writing"
-            else self._examples(self.state.lesson, width)
-        )
+        lesson, self.example = self.state.lesson, min(self.example, len(self.state.lesson.examples) - 1)
+        if self.lit == "writing":
+            groups = list(self._writing(lesson, rows=height - 4))
+        elif self.lit == "step":
+            groups = list(worked_step(lesson, self.example, self.palette))
+        else:
+            groups = list(self._examples(lesson, width, rows=height - 8))
         roomy = sum(len(group) + 1 for group in groups) <= height + 1
         for group in groups:
             yield from group + [[]] * roomy
 
-    def _examples(self, lesson: LessonView, width: int) -> Iterator[list[Line]]:
-        styles, examples = self.palette, lesson.examples
+    def _examples(self, lesson: LessonView, width: int, rows: int) -> Iterator[list[Line]]:
+        """A long word shows the examples, and the symbols, that there is room for."""
+        styles, fitting = self.palette, max(1, (width - _LABELS) // max(11, len(lesson.symbols) + 1))
+        examples = lesson.examples[max(0, self.example - fitting + 1) :][:fitting]
+        in_view = sorted(lesson.symbols, key=lambda symbol: all(symbol != each.target for each in examples))[
+            :rows
+        ]
         each = min(22, (width - _LABELS) // len(examples))
 
         def row(part: str, label: str, texts: Iterable[str]) -> Line:
@@ -52,9 +60,9 @@ class Board(StateView):
             for n in range(len(examples[0].memory))
         ]
         yield [
-            row("scores", f"{'' if n else 'score':6}{cell(symbol)}", ())
-            + [s for e in examples for s in self._score(e, n, symbol, each)]
-            for n, symbol in enumerate(lesson.symbols)
+            row("scores", f"{'' if place else 'score':6}{cell(symbol)}", ())
+            + [s for e in examples for s in self._score(e, lesson.symbols.index(symbol), symbol, each)]
+            for place, symbol in enumerate(symbol for symbol in lesson.symbols if symbol in in_view)
         ]
         yield [
             row("loss", "target", (cell(example.target) for example in examples)),
@@ -91,7 +99,7 @@ class Board(StateView):
             Segment(" " * (width - 6 - len(percent)), styles.text),
         ]
 
-    def _writing(self, lesson: LessonView) -> Iterator[list[Line]]:
+    def _writing(self, lesson: LessonView, rows: int) -> Iterator[list[Line]]:
         styles, drawn = self.palette, lesson.drawn
         text = drawn.text if drawn else lesson.word[0]
         yield [
@@ -108,11 +116,11 @@ class Board(StateView):
         if drawn is None:
             return
         header = f"after {cell(text[-2])}  score   ÷ {drawn.temperature:.2f}   softmax"
-        rows, reached = [[Segment(header, styles.heading)]], 0.0
+        lines, reached = [[Segment(header, styles.heading)]], 0.0
         for symbol, score, share in zip(lesson.symbols, drawn.scores, drawn.probabilities, strict=True):
             picked = symbol == text[-1]
             divided = f"{score / drawn.temperature:+9.2f}" if drawn.temperature else " " * 9
-            rows.append(
+            lines.append(
                 [
                     Segment(
                         f"      {cell(symbol)}{score:+7.2f}{divided}{share:10.1%} ",
@@ -124,6 +132,54 @@ class Board(StateView):
                 ]
             )
             reached += share
-        yield rows
+        picked_line = 1 + lesson.symbols.index(text[-1])
+        yield [lines[0], *lines[max(1, picked_line - rows + 1) :][:rows]]
         outcome = f"The random number {drawn.random_number:.2f} picks {glyph(text[-1])}, fed back as the next input."
         yield [[Segment(outcome, styles.text)]]
+
+
+def worked_step(lesson: LessonView, number: int, styles: Palette) -> Iterator[list[Line]]:
+    """tanh(W_xh x + W_hh h + b) for one example, with every number."""
+    example, column = lesson.examples[number], lesson.symbols.index(lesson.examples[number].reads)
+    before = lesson.examples[number - 1].memory if number and lesson.memory else (0.0,) * len(lesson.b)
+
+    def numbers(values: Iterable[float], picked: int | None = None) -> Line:
+        cells = (
+            Segment(f"{value:+5.2f}", styles.cursor if n == picked else styles.text)
+            for n, value in enumerate(values)
+        )
+        return [segment for each in cells for segment in (each, word(" "))]
+
+    def word(text: str) -> Segment:
+        return Segment(text, styles.muted)
+
+    place = f"    reading {glyph(example.reads)}, character {number + 1} of {one_line(lesson.word)}"
+    yield [[Segment("new h = tanh(W_xh x + W_hh h + b)", styles.heading), word(place)]]
+    heads = [
+        Segment(f"  {cell(symbol)}  ", styles.heading if n == column else styles.muted)
+        for n, symbol in enumerate(lesson.symbols)
+    ]
+    one_hot = [
+        Segment(f"  {int(n == column)}   ", styles.strong if n == column else styles.muted)
+        for n in range(len(lesson.symbols))
+    ]
+    yield [
+        [word("     "), *heads],
+        [word("x    "), *one_hot],
+        *(
+            [word("     " if unit else "W_xh "), *numbers(row, column)]
+            for unit, row in enumerate(lesson.w_xh)
+        ),
+    ]
+    sums = [[word("     W_hh                 h        W_xh x   W_hh h     b         new h")]]
+    for unit, row in enumerate(lesson.w_hh):
+        mixed = sum(weight * value for weight, value in zip(row, before, strict=True))
+        new = example.memory[unit]
+        sums.append(
+            [
+                word("     "), *numbers(row), word(" "), *numbers([before[unit]]), word("tanh( "),
+                *numbers([lesson.w_xh[unit][column]], 0), word("+ "), *numbers([mixed]), word("+ "),
+                *numbers([lesson.b[unit]]), word(") =  "), Segment(f"{new:+.2f}", styles.unit[unit_level(new)]),
+            ]
+        )  # fmt: skip
+    yield sums

@@ -162,7 +162,7 @@ class WritePage(Page):
         self.send(do.MoveInPiece(to=wrapped.position_at(wrapped.line_of(self._cursor), column)))
 
     def action_save(self) -> None:
-        ask_and_save(self.app, self.state, self.send, "txt", only_text=True)
+        ask_and_save(self.app, self.state, self.send, "piece")
 
     def action_copy(self) -> None:
         if self.state.writing:

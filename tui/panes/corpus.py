@@ -14,7 +14,7 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from charrnn.corpora.catalogue import CORPORA, READY_MODELS, BuiltIn
-from charrnn.engine.common.display import amount
+from charrnn.engine.common.display import amount, clock
 from charrnn.engine.common.modes import Mode
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import (
@@ -41,7 +41,7 @@ class Entry:
     about: str
 
 
-_OWN_FILE = Entry("your own file…", "file", "o", "Any text file, a folder of them, or a column of a table.")
+_OWN_FILE = Entry("your own file…", "file", "o", "A text, a document, a table, an archive or a folder.")
 
 
 class CorpusPane(MainPane):
@@ -50,7 +50,7 @@ class CorpusPane(MainPane):
             "f",
             "app.pane('corpus', 'fine_tune')",
             "Fine-tune",
-            tooltip="Train the open model on the highlighted corpus or a file",
+            tooltip="Train the highlighted or open model on another text",
         ),
         Binding("f2", "app.pane('corpus', 'rename')", "Rename", tooltip="Rename the highlighted run"),
         Binding(
@@ -82,7 +82,7 @@ class CorpusPane(MainPane):
             match event:
                 case ModelOpened():
                     self.card.about = ""
-                    self.caption(f"Corpus · {Path(event.corpus).name or 'not known'}")
+                    self.caption(f"Corpus · {Path(event.corpus).name or 'not known'}", "f fine-tune")
                 case ColumnsFound():
                     self._choose_column(event)
                 case ConfirmationNeeded(command, question, detail):
@@ -118,12 +118,14 @@ class CorpusPane(MainPane):
             self.send(do.Open(entry.name, kind="model"))
 
     def action_open(self, parent: str | None = None) -> None:
-        heading = "Fine-tune on a text" if parent else "Open a text, a table or a model"
+        heading = f"Fine-tune {Path(parent).stem} on a text" if parent else "Open a text, a table or a model"
         self._pick(heading, lambda path: self._train_on(str(path), parent))
 
     def action_fine_tune(self) -> None:
         entry, model = self.highlighted, self.state.model
-        if model and entry and entry.kind == "corpus" and entry.name != model.corpus:
+        if entry and entry.kind in ("ready", "run"):
+            self.action_open(entry.name)
+        elif model and entry and entry.kind == "corpus" and entry.name != model.corpus:
             self._train_on(entry.name, model.path, kind="corpus")
         elif model:
             self.action_open(model.path)
@@ -149,7 +151,9 @@ class CorpusPane(MainPane):
         self, source: str, parent: str | None = None, kind: Literal["corpus"] | None = None
     ) -> None:
         """What was set for reading the last corpus does not carry over to another."""
-        self.state.options = replace(self.state.options, mode=None, encoding=None, column=None, raw=False)
+        self.state.options = replace(
+            self.state.options, mode=None, encoding=None, column=None, raw=False, scratch=False
+        )
         self.send(do.Open(source, self.state.options, parent, kind=kind))
 
     def _choose_column(self, found: ColumnsFound) -> None:
@@ -185,7 +189,7 @@ class CorpusPane(MainPane):
         entry = self.highlighted
         if entry and entry.kind == "run":
             return entry.name
-        self.notify("First highlight one of your runs, under Models in the Corpus pane.")
+        self.notify("First highlight one of your runs, under Yours in the Corpus pane.")
         return None
 
     def _groups(self) -> dict[str, list[Entry]]:
@@ -198,16 +202,33 @@ class CorpusPane(MainPane):
                 note = "✓" if name in self.state.listed.downloaded else amount(entry.size, "B")
                 downloads.append(Entry(name, "corpus", note, about))
         models = [
-            Entry(name, "ready", "", f"{entry.about}. {entry.credit}.")
+            Entry(name, "ready", "", f"{entry.about}. f fine-tunes it on your text. {entry.credit}.")
             for name, entry in READY_MODELS.items()
         ]
+        runs = []
         for run in self.state.listed.runs:
             when = time.strftime("%d %b %H:%M", time.localtime(run.modified))
             note = "" if run.heldout_loss is None else f"{run.heldout_loss:.2f}"
-            models.append(
-                Entry(run.name, "run", note, f"{', '.join(run.facts())}, {when}\nf2 rename · del delete")
+            if run.state == "training":
+                model, status = self.state.model, self.state.training
+                is_ours = (
+                    model and model.name == run.name and not (status and status.elsewhere)
+                )  # the title has its time
+                note = "●" if run.seconds_left is None or is_ours else f"● {clock(run.seconds_left)}"
+            runs.append(
+                Entry(
+                    run.name,
+                    "run",
+                    note,
+                    f"{', '.join(run.facts())}, {when}\nf fine-tune · f2 rename · del delete",
+                )
             )
-        return {"Built in": [*built_in, _OWN_FILE], "Download": downloads, "Models": models}
+        return {
+            "Yours": [_OWN_FILE, *runs],
+            "Ready-made models": models,
+            "Built in": built_in,
+            "Download": downloads,
+        }
 
     def _fill(self, follow: bool = False) -> None:
         before, opened, width = self.highlighted, self.state.model, max(12, self.size.width - 3)
@@ -215,8 +236,12 @@ class CorpusPane(MainPane):
         self.entries = {_key(entry): entry for entries in groups.values() for entry in entries}
         in_use = []
         if opened:
-            own = f"corpus {opened.corpus}" if opened.corpus in CORPORA else _key(_OWN_FILE)
-            in_use = [f"ready {opened.name}", own, f"run {opened.name}"]
+            own = f"corpus {opened.corpus}"
+            in_use = [
+                f"ready {opened.name}",
+                f"run {opened.name}",
+                *([own] if opened.corpus in CORPORA else []),
+            ]
         self._in_use = next((key for key in in_use if key in self.entries), None)
         options = []
         for title, entries in groups.items():
@@ -225,6 +250,10 @@ class CorpusPane(MainPane):
                 mark = "▸" if _key(entry) in in_use else " "
                 name = fit(f"{mark} {entry.name}", width - len(entry.note) - 1)
                 options.append(Option(Content.assemble(name, " ", (entry.note, "dim")), _key(entry)))
+        if not follow and [(each.id, each.prompt) for each in options] == [
+            (each.id, each.prompt) for each in self.choices.options
+        ]:
+            return
         self.choices.set_options(options)
         wanted = _key(before) if before and _key(before) in self.entries and not follow else self._in_use
         with self.choices.prevent(OptionList.OptionHighlighted):

@@ -31,6 +31,7 @@ class Card(StateView):
 
     def _facts(self, opened: ModelOpened, width: int, rows: int) -> Iterator[Line]:
         styles = self.palette
+        alphabet = opened.symbols or opened.alphabet
         size = f"{opened.items:,} items · list" if opened.items else f"{opened.characters or 0:,} characters"
         yield [Segment(fit(size if opened.characters else "Corpus not at hand", width), styles.strong)]
         if not opened.mode_is_sure:
@@ -39,10 +40,8 @@ class Card(StateView):
             ]
         yield from ([Segment(fit(step, width), styles.text)] for step in opened.steps[:1])
         encoding = opened.encoding and f" · {opened.encoding}"
-        yield [Segment(fit(f"{len(opened.alphabet):,} symbols{encoding}", width), styles.text)]
+        yield [Segment(fit(f"{len(alphabet):,} symbols{encoding}", width), styles.text)]
         # Letters beyond ASCII come first: they show whether the encoding was read rightly.
-        symbols = sorted(
-            opened.alphabet.replace(" ", ""), key=lambda char: (not char.isalpha(), char.isascii())
-        )
+        symbols = sorted(alphabet.replace(" ", ""), key=lambda char: (not char.isalpha(), char.isascii()))
         for text, style in (("".join(symbols[:400]), styles.accent), (opened.preview.strip(), styles.muted)):
             yield from ([Segment(line, style)] for line in Wrapped(width, one_line(text)).lines()[:rows])

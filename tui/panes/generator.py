@@ -9,14 +9,19 @@ from charrnn.engine.common.modes import whole_lines
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Event, StreamChanged, TextWritten
 from charrnn.tui.dialogs.prompts import Ask, Edit
-from charrnn.tui.dialogs.save import ask_and_save
+from charrnn.tui.dialogs.save import Saved, ask_and_save
 from charrnn.tui.panes.main_pane import MainPane
 from charrnn.tui.state import AppState, Send, any_of
 from charrnn.tui.widgets.clipboard import copy_text
 from charrnn.tui.widgets.knob import Knob
 from charrnn.tui.widgets.text_view import TextView
 
-_SOURCES = {"generated": "Generator", "held-out": "Held-out text", "typed": "Your text"}
+_SOURCES = {
+    "generated": "Generator",
+    "held-out": "Held-out text",
+    "typed": "Your text",
+    "passage": "Where the unit acts",
+}
 _NEARBY = 400  # characters for which the latest copy's source stays on show
 
 
@@ -111,8 +116,8 @@ class GeneratorPane(MainPane):
         text = "\n".join(items) or whole_lines(self.state.text)
         copy_text(self.app, text, plural(len(items), "item") if items else plural(len(text), "character"))
 
-    def action_save(self, ending: str = "txt") -> None:
-        ask_and_save(self.app, self.state, self.send, ending)
+    def action_save(self, what: Saved = "anything") -> None:
+        ask_and_save(self.app, self.state, self.send, what)
 
     def _title(self, stream: StreamChanged) -> str:
         parts = [_SOURCES[stream.source], f"{stream.weights} weights"]
@@ -123,7 +128,7 @@ class GeneratorPane(MainPane):
         elif self.state.by_surprise:
             parts.append("coloured by surprise")
         parts += [f"clamped {clamp}" for clamp in stream.clamps]
-        if (share := self.state.marked.share) is not None:
+        if (share := self.state.marked.share) is not None and stream.source in ("generated", "typed"):
             parts.append(f"{share:.0%} {self.state.rules.unoriginal}")
         return " · ".join(parts)
 

@@ -38,17 +38,18 @@ TOPICS = {
         _key("right_square_bracket", "generator.speed(1)", "faster", "Speed the stream up"),
         _key("left_square_bracket", "generator.speed(-1)", "slower", "Slow the stream down"),
         _key("u", "app.items", "100 new", "From a list: 100 new items to choose from"),
-        _key("x", "app.compare", "compare", "Compare three temperatures side by side"),
+        _key("x", "app.compare", "three ways", "Compare three temperatures side by side"),
     ],
     "Train": [
         _key("t", "training.train", "train", "Pause or continue training, or train more"),
         _key("o", "corpus.open", "open", "Open a file, a folder or a model"),
         _key("e", "training.settings", "settings", "Change the time allowed and the model"),
         _key("L", "corpus.switch_mode", "list or text", "Learn this corpus again, as a list or as text"),
-        _key("h", "app.history", "history", "Watch it learn again, or overlay another run"),
+        _key("S", "training.scratch", "scratch", "Start this corpus again from nothing"),
+        _key("h", "app.history", "history", "Watch it learn again, or compare runs"),
     ],
     "Steer": [
-        _key("left", "generator.cursor(-1)", "cursor left", "Move the cursor back through the text"),
+        _key("left", "generator.cursor(-1)", "cursor left", "Move the cursor back; enter rewinds to it"),
         _key("right", "generator.cursor(1)", "cursor right", "Move the cursor on through the text"),
         _key("full_stop", "generator.step", "step", "Draw one character at the cursor"),
         _key("1", "heatmap.pick(0)", "pick", "Pick a character from the bars by its number", shown_as="1-9"),
@@ -57,7 +58,7 @@ TOPICS = {
     ],
     "Look inside": [
         _key("l", "app.lesson", "lesson", "The hello lesson: how an RNN works"),
-        _key("i", "inside", "inside", "Search for units that track quotes and more"),
+        _key("i", "inside", "inside", "Units that track quotes and more; the gates"),
         _key("n", "units.unit(1)", "next unit", "Colour the text by the next unit"),
         _key("N", "units.unit(-1)", "previous unit", "Colour the text by the previous unit"),
         _key("z", "units.clamp", "clamp", "Clamp the unit: high, then low, then free"),
@@ -108,7 +109,7 @@ KNOB = [
     Binding("plus,equals_sign", routed("generator.turn(1)"), "temperature", key_display="+/-"),
     Binding("minus", routed("generator.turn(-1)"), show=False),
 ]
-SAVE_PICTURE = Binding("s", routed("generator.save('svg')"), "save")
+SAVE_PICTURE = Binding("s", routed("generator.save('picture')"), "save")
 
 
 def named(*names: str) -> list[Binding]:
@@ -118,7 +119,7 @@ def named(*names: str) -> list[Binding]:
 def on_bar(rules: ModeRules) -> list[Binding]:
     """Most useful first."""
     first = named("temperature", *rules.extra_keys, "lesson", "open", "train", "pause", "prime", "inside")
-    return first + named("history", "save", "settings", "restart", "compare", "palette")
+    return first + named("history", "save", "settings", "restart", "three ways", "palette")
 
 
 def shown(app: App[Any], binding: Binding) -> tuple[str, str]:

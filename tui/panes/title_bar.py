@@ -20,11 +20,18 @@ class TitleBar(StateView):
         run, doing = self.state.training, ""
         if run:
             total = f" of {clock(run.seconds + run.seconds_left)}" if run.seconds_left else ""
-            doing = f"{run.state} {clock(run.seconds)}{total}"
+            doing = f"{run.state}{' elsewhere' * run.elsewhere} {clock(run.seconds)}{total}"
         if opened := self.state.model:
             left.append(Segment(f" {one_line(opened.name)}", styles.strong))
-            for fact in (opened.shape, f"{amount(opened.shape.weights)} weights", opened.plan.device):
+            for fact in filter(
+                None,
+                (
+                    opened.parent and f"from {opened.parent}",
+                    opened.shape,
+                    f"{amount(opened.shape.weights)} weights",
+                ),
+            ):
                 if Segment.get_line_length(left) + len(f" · {fact}  {doing} ") <= width:
-                    left.append(Segment(f" · {fact}", styles.muted))
+                    left.append(Segment(f" · {one_line(str(fact))}", styles.muted))
         state = Segment(f" {doing} ", styles.good if run and run.state == "training" else styles.text)
         yield spread(left, [state], width, styles.text)

@@ -8,9 +8,8 @@ from textual import events as input_events
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from charrnn.engine.common.display import amount, clock, plural
+from charrnn.engine.common.display import amount, clock, one_line
 from charrnn.engine.common.options import Options
-from charrnn.engine.common.results import bits
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Event, ModelOpened, Overlaid, TrainingUpdated
 from charrnn.tui.dialogs.settings import SettingsDialog
@@ -18,6 +17,9 @@ from charrnn.tui.panes.main_pane import MainPane
 from charrnn.tui.state import AppState, Send, any_of
 from charrnn.tui.widgets.chart import Chart
 from charrnn.tui.widgets.painted import Line, StateView, fit, spread
+from charrnn.tui.widgets.wrapping import Wrapped
+
+_LEVELS = {"counting": "Counting uses no network.", "starter": "It began at starter."}
 
 
 class Figures(StateView):
@@ -25,33 +27,44 @@ class Figures(StateView):
         status, styles = self.state.training, self.palette
         if status is None:
             return
-        for name, loss, style in (
+        overlay = self.state.overlay
+        rows = [
             ("train", status.train_loss, styles.primary),
             ("held-out", status.heldout_loss, styles.accent),
-        ):
-            yield [
-                Segment(f"━ {name:9}", style),
-                Segment("–" if loss is None else f"{loss:.3f}", styles.strong),
-                Segment(" nats", styles.muted),
-            ]
-        kept = status.train_loss if status.heldout_loss is None else status.heldout_loss
-        yield [] if kept is None else [Segment(f"{bits(kept):11.2f} bits/char", styles.muted)]
-        style = styles.warning if status.verdict.trend == "overfitting" else styles.good
-        yield [Segment(fit(str(status.verdict), width), style)]
-        speed = f"{amount(status.chars_per_second)} chars/s"
-        left = f"{clock(status.seconds_left)} left" if status.seconds_left else ""
-        yield spread([Segment(speed, styles.muted)], [Segment(left, styles.muted)], width, styles.text)
-        done = round(status.fraction * (width - 5))
-        yield [
-            Segment("━" * done, styles.good),
-            Segment("─" * (width - 5 - done), styles.faint),
-            Segment(f"{status.fraction:5.0%}", styles.text),
         ]
-        threads = f" · {plural(status.threads, 'thread')}" if status.threads else ""
-        overlay = [f"━ {self.state.overlay.name}"] if self.state.overlay else []
-        plan = str(self.state.model.plan).split(" · ") if self.state.model else []
-        for line in [*overlay, f"step {status.steps:,}{threads}", *plan]:
-            yield [Segment(fit(line, width), styles.muted)]
+        if overlay.own:
+            losses = [*(run.heldout_loss for run in overlay.runs), status.heldout_loss]
+            rows = list(
+                zip((run.label for run in (*overlay.runs, overlay.own)), losses, styles.series, strict=False)
+            )
+        for name, loss, style in rows:
+            figure = Segment("–" if loss is None else f" {loss:.3f}", styles.strong)
+            yield spread([Segment(f"━ {one_line(name)}", style)], [figure], width, styles.text)
+        level = ("starter", status.parent_loss) if status.parent_loss else ("counting", status.counting_loss)
+        if level[1] and not overlay.own:
+            yield spread(
+                [Segment(f"┄ {level[0]}", styles.muted)],
+                [Segment(f"{level[1]:.3f}", styles.muted)],
+                width,
+                styles.text,
+            )
+        style = styles.warning if status.verdict.trend == "overfitting" else styles.good
+        is_unknown = status.state == "finished" and status.verdict.trend == "early"
+        yield [Segment(fit("Finished." if is_unknown else str(status.verdict), width), style)]
+        if status.state != "finished":
+            left = f" {clock(status.seconds_left)} left" if status.seconds_left else ""
+            done = round(status.fraction * (width - len(left)))
+            yield [
+                Segment("━" * done, styles.good),
+                Segment("─" * (width - len(left) - done), styles.faint),
+                Segment(left, styles.text),
+            ]
+            yield [Segment(f"{amount(status.chars_per_second)} characters/s", styles.muted)]
+        if height >= 8 and not overlay.own:
+            explained = f"Held-out text is never trained on. {_LEVELS[level[0]]}"
+            yield from (
+                [Segment(line, styles.muted)] for line in Wrapped(width, status.outcome or explained).lines()
+            )
 
 
 class TrainingPane(MainPane):
@@ -72,11 +85,16 @@ class TrainingPane(MainPane):
             self.chart.repaint()
             self.figures.repaint()
             hints = {
-                "training": "",
+                "training": "S starts again from nothing"
+                if self.state.model and self.state.model.parent
+                else "",
                 "paused": "paused · t continues",
                 "finished": "t trains more · h history",
             }
-            self.caption("Training · loss per character", hints[status.state])
+            self.caption(
+                "Training · loss: its surprise at each character",
+                "following, read-only" if status.elsewhere else hints[status.state],
+            )
 
     async def on_click(self, event: input_events.Click) -> None:
         if event.widget is self.chart:
@@ -84,6 +102,10 @@ class TrainingPane(MainPane):
 
     def action_train(self) -> None:
         self.send(do.ToggleTraining(self.state.options))
+
+    def action_scratch(self) -> None:
+        if request := self.state.retraining():
+            self.send(replace(request, options=replace(request.options, scratch=True), parent=None))
 
     def action_settings(self) -> None:
         state, request = self.state, self.state.retraining()

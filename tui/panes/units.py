@@ -1,6 +1,7 @@
 """The Units pane, which takes the Corpus pane's place when looking inside: search, watch and clamp."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import get_args
 
 from rich.segment import Segment
@@ -9,8 +10,8 @@ from textual.content import Content
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from charrnn.engine.common.results import Ranking
-from charrnn.engine.common.settings import Feature, Unit
+from charrnn.engine.common.results import Ranking, UnitMatch
+from charrnn.engine.common.settings import Feature
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Event, Noticed
 from charrnn.tui.dialogs.prompts import Ask, Choices
@@ -51,7 +52,7 @@ class UnitsPane(MainPane):
         if ranking is not self._listed or (self._searching and failed):
             self._fill(ranking)
             if ranking and self.display:
-                self.send(do.WatchUnit(ranking.matches[0].unit))
+                self._watch(ranking.matches[0])
 
     def action_unit(self, by: int) -> None:
         self.send(do.NextUnit(by))
@@ -60,22 +61,39 @@ class UnitsPane(MainPane):
         self.send(do.CycleClamp())
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        if ":" in (event.option_id or "") and self.choices.has_focus:
-            self.send(do.WatchUnit(Unit.parse(event.option_id or "")))
+        if (match := self._match(event.option_id)) and self.choices.has_focus:
+            self._watch(match)
 
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+    async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         event.stop()
-        if event.option_id == "regex":
+        state, chosen = self.state, event.option_id
+        if chosen == "regex":
             ask = Ask("Find units that track a pattern", "A regular expression, such as [A-Z]\\w+")
             self.app.push_screen(
                 ask, lambda regex: self._search(do.SearchUnits(regex=regex)) if regex else None
             )
+        elif chosen in ("together", "gates"):
+            await self.app.run_action(f"app.{chosen}")
+        elif chosen == "search gates":
+            state.search_gates = not state.search_gates
+            self._fill(self._listed, keep_place=True)
+        elif match := self._match(chosen):
+            others = tuple(unit for unit in state.pinned_units if unit != match.unit)
+            state.pinned_units = others if match.unit in state.pinned_units else (*others, match.unit)
+            self._fill(self._listed, keep_place=True)
         for feature in get_args(Feature):
-            if feature == event.option_id:
+            if feature == chosen:
                 self._search(do.SearchUnits(feature))
 
+    def _match(self, option_id: str | None) -> UnitMatch | None:
+        matches = self._listed.matches if self._listed else ()
+        return next((match for match in matches if str(match.unit) == option_id), None)
+
+    def _watch(self, match: UnitMatch) -> None:
+        self.send(do.WatchUnit(match.unit, match.passage, match.sign))
+
     def _search(self, command: do.SearchUnits) -> None:
-        self.send(command)
+        self.send(replace(command, gates=self.state.search_gates))
         self._searching = True
         self._advise("Searching…")
 
@@ -83,17 +101,26 @@ class UnitsPane(MainPane):
         self.advice.text = text
         self.advice.repaint()
 
-    def _fill(self, ranking: Ranking | None) -> None:
+    def _fill(self, ranking: Ranking | None, keep_place: bool = False) -> None:
         self._listed, self._searching = ranking, False
         options = [Option(Content.styled("Find units that track", "bold"), disabled=True)]
         options += [Option(f"  {feature.replace('-', ' ')}", feature) for feature in get_args(Feature)]
-        options += [Option("  a pattern…", "regex")]
+        options += [
+            Option("  a pattern…", "regex"),
+            Option(f"  {'☑' if self.state.search_gates else '☐'} among gates too", "search gates"),
+        ]
+        options += [Option("Show units together…", "together"), Option("Show the gates…", "gates")]
         if ranking:
-            options.append(Option(Content.styled("Unit           corr.", "bold"), disabled=True))
-            options += [
-                Option(f"  {each.unit!s:13}{each.sign * each.correlation:+.2f}", str(each.unit))
-                for each in ranking.matches
-            ]
+            options.append(Option(Content.styled("Unit (enter pins) fit", "bold"), disabled=True))
+            for each in ranking.matches:
+                pin = "●" if each.unit in self.state.pinned_units else " "
+                options.append(
+                    Option(f"{pin} {each.unit!s:15}{each.sign * each.correlation:+.2f}", str(each.unit))
+                )
+        place = (
+            self.choices.highlighted if keep_place else len(options) - len(ranking.matches) if ranking else 1
+        )
         self.choices.set_options(options)
-        self.choices.highlighted = len(options) - len(ranking.matches) if ranking else 1
+        with self.choices.prevent(OptionList.OptionHighlighted):
+            self.choices.highlighted = place
         self._advise(ranking.verdict if ranking else Advice.text)

@@ -151,6 +151,4 @@ def reading(predicted: Predicted) -> str:
     column = predicted.columns[predicted.focus]
     if column.came is None or column.surprise is None:
         return "underlined: what came next"
-    return (
-        f"{glyph(column.came.char)} came: {column.came.probability:.2%} · surprise {column.surprise:.3f} nats"
-    )
+    return f"{glyph(column.came.char)} came: {column.came.probability:.2%} · surprise {column.surprise:.3f}"

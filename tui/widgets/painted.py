@@ -16,12 +16,14 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
+from charrnn.engine.common.axes import SERIES_COLOURS
 from charrnn.engine.common.display import HEAT, UNIT, glyph, ink, one_line, visible
 from charrnn.tui.state import AppState
-from charrnn.tui.widgets.wrapping import Wrapped
+from charrnn.tui.widgets.wrapping import Wrapped, spacing_marks
 
 Line = list[Segment]
 SURPRISE_LEVELS = 6
+_UNIT_ENDS = ("#2f7bea", "#ee3b2b")
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
@@ -41,11 +43,16 @@ class Palette:
         self.heat = [Style(color=ink(colour), bgcolor=colour) for colour in HEAT]
         self.came = [style + Style(bold=True, underline=True) for style in self.heat]
         self.bars = [style(Color.parse(colour)) for colour in HEAT[6:13]]
-        self.unit = [  # bold and italic tell the two ends apart without colour
-            Style(color=ink(colour), bgcolor=colour, bold=n > len(UNIT) - 3, italic=n < 2)
-            for n, colour in enumerate(UNIT)
-        ]
-        self.unit[len(UNIT) // 2] = self.text
+        # From the background at 0 to full colour at ±1. Bold and italic tell the two ends apart without colour.
+        self.unit = []
+        for level in range(len(UNIT)):
+            value = 2 * level / (len(UNIT) - 1) - 1
+            tint = back.blend(Color.parse(_UNIT_ENDS[value > 0]), abs(value))
+            letters = ink(tint.hex) if abs(value) > 0.6 else front.hex
+            self.unit.append(
+                base + Style(color=letters, bgcolor=tint.rich_color, bold=value > 0.6, italic=value < -0.6)
+            )
+        self.series = [style(Color.parse(colour)) for colour in SERIES_COLOURS]
         tints = (back.blend(bad, 0.6 * level / (SURPRISE_LEVELS - 1)) for level in range(SURPRISE_LEVELS))
         self.surprise = [
             self.text + Style(bgcolor=tint.rich_color, bold=n > 3) for n, tint in enumerate(tints)
@@ -123,17 +130,23 @@ class Painted(Widget):
         strips = [
             before[y]
             if y < len(before) and line == self._lines[y]
-            else Strip(line).adjust_cell_length(width, self.palette.text)
+            else _strip(line, width, self.palette.text)
             for y, line in enumerate(lines)
         ]
         self._lines = lines
         return strips
 
 
+def _strip(line: Line, width: int, style: Style) -> Strip:
+    """Padded to what the terminal will count as `width`."""
+    uncounted = sum(spacing_marks(segment.text) for segment in line)
+    return Strip(Segment.adjust_line_length(line, max(0, width - uncounted), style), width)
+
+
 @lru_cache(1 << 16)
 def cell(char: str) -> str:
     """A character in exactly two columns, as wide ones need."""
-    return set_cell_size(glyph(char), 2)
+    return set_cell_size(glyph(char), 2 - spacing_marks(char))
 
 
 def fit(text: str, width: int) -> str:

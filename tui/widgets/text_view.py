@@ -9,7 +9,7 @@ from rich.style import Style
 from textual import events
 from textual.binding import Binding
 
-from charrnn.engine.common.display import unit_level
+from charrnn.engine.common.display import glyph, unit_level
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Mark
 from charrnn.tui.state import AppState, Send
@@ -113,15 +113,23 @@ class TextView(StateView, can_focus=True):
             "listed": styles.muted,
             "starred": styles.heading,
         }
-        for mark in self.state.marked.marks:
+        glyphs = [shown(char)[0] for char in text[span.start : span.stop]]
+        for mark in (
+            () if self.state.activations else self.state.marked.marks
+        ):  # they would hide a unit's colours
             if mark.start < span.stop and mark.end > span.start:
                 for at in range(max(0, mark.start - span.start), min(len(span), mark.end - span.start)):
                     looks[at] = mark_looks[mark.kind] if looks[at] is styles.text else looks[at] + _UNDERLINED
+                    if (
+                        mark.kind == "loop"
+                        and text[span.start + at].isspace()
+                        and text[mark.start : mark.end].isspace()
+                    ):
+                        glyphs[at] = glyph(text[span.start + at])  # or a loop of blanks could not be seen
                 if mark.kind in _TAGS and mark.end <= span.stop:
                     tags.append(
                         Segment(_TAGS[mark.kind], styles.faint if mark.kind == "listed" else styles.heading)
                     )
-        glyphs = [shown(char)[0] for char in text[span.start : span.stop]]
         if self.state.cursor is not None and self.state.cursor in span:
             glyphs[self.state.cursor - span.start] = glyphs[self.state.cursor - span.start] or "↵"
             looks[self.state.cursor - span.start] = styles.cursor

@@ -1,19 +1,29 @@
 """Word wrap for a text that changes only at its end, with any characters in it."""
 
+import unicodedata
 from bisect import bisect_right
 from functools import lru_cache
 
 from rich.cells import cell_len
 
-from charrnn.engine.common.display import visible
+from charrnn.engine.common.display import SKIN_TONES, visible
 
 
 @lru_cache(1 << 16)
 def shown(char: str) -> tuple[str, int]:
     """A character as running text shows it, and its width."""
-    # Joiners and variation selectors change their neighbours' widths, and terminals disagree on how.
-    text = "" if char in "\n\u200d\ufe0f" else "    " if char == "\t" else visible(char)
-    return text, cell_len(text)
+    # Joiners, variation selectors and skin tones change their neighbours' widths, differently in each terminal.
+    text = (
+        "" if char in ("\n", "\u200d", "\ufe0f", *SKIN_TONES) else "    " if char == "\t" else visible(char)
+    )
+    return text, cell_len(text) + spacing_marks(text)
+
+
+def spacing_marks(text: str) -> int:
+    """Vowel signs such as Hindi's ा take a column in a terminal, but Rich counts them as none."""
+    if text.isascii():
+        return 0
+    return sum(unicodedata.category(char) == "Mc" and not cell_len(char) for char in text)
 
 
 class Wrapped:

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from charrnn.corpora import builtin
@@ -151,5 +152,21 @@ def test_without_memory_the_two_ls_share_one_answer():
 
 
 def test_the_lesson_refuses_a_word_it_cannot_show():
-    with pytest.raises(CharRNNError, match="2 to 7"):
+    with pytest.raises(CharRNNError, match="2 to 12"):
         Lesson("extraordinary")
+
+
+def test_the_lessons_matrices_give_its_memory():
+    lesson = Lesson("abracadabras")
+    lesson.update(9)
+    view = lesson.snapshot()
+    before, example = view.examples[3:5]
+    picked = np.array(view.w_xh)[:, view.symbols.index(example.reads)]
+    assert example.memory == pytest.approx(
+        np.tanh(picked + np.array(view.w_hh) @ before.memory + view.b), abs=1e-6
+    )
+
+
+def test_an_indent_is_no_copy():
+    Path("wide.txt").write_text(story(30) + " " * 99 + story(1))
+    assert not train("wide.txt", steps=1, **SMALL).copies(" " * 80)

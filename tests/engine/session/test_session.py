@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from charrnn.engine import CharRNNError, load, train
+from charrnn.engine.analysis.units import feature_values
 from charrnn.engine.common.options import Options
 from charrnn.engine.common.settings import Unit
 from charrnn.engine.protocol import commands as do
@@ -13,6 +14,9 @@ from charrnn.engine.protocol import events
 from charrnn.engine.session import stream
 from charrnn.engine.storage import model_file, paths
 from charrnn.engine.storage.notes import read_notes
+from charrnn.engine.text.corpus import load_corpus
+from charrnn.engine.training.design import design_run
+from charrnn.engine.training.starting import start_run
 from tests.conftest import SMALL, made_up_names, story
 from tests.engine.session.driver import Driver
 
@@ -248,3 +252,30 @@ def test_words_that_cannot_be_stored_are_rescued(model, home, monkeypatch):
     with pytest.raises(CharRNNError, match="rescued-notes"):
         app.session.close()
     assert "my words" in next(Path().glob("rescued-notes*")).read_text()
+
+
+def test_a_run_that_trains_elsewhere_is_listed_and_followed(cli, prose):
+    other = start_run(design_run(load_corpus(prose), Options(time="1h", **SMALL), print), print)
+    listed = cli("list", "--json").json["runs"][0]
+    assert (
+        listed["state"] == "training" and 3000 < listed["seconds_left"] <= 3600 and "left" in cli("list").out
+    )
+    app = Driver("prose-1")
+    assert app.last(events.TrainingUpdated).elsewhere
+    app.do(do.ToggleTraining())
+    assert "being trained" in app.last(events.Noticed).text
+    while other.record.progress.steps < 5:
+        other.tick()
+    other.close()
+    app.session.workspace.follow()
+    assert (app.last(events.TrainingUpdated).state, app.last(events.TrainingUpdated).steps) == ("paused", 5)
+
+
+def test_a_found_unit_is_shown_where_it_acts(quoting_model):
+    app = Driver(quoting_model.path)
+    app.do(do.SearchUnits("quotes"))
+    app.settle()
+    best = app.last(events.UnitsRanked).ranking.matches[0]
+    app.do(do.WatchUnit(best.unit, best.passage, best.sign))
+    app.settle()
+    assert feature_values(app.text, "quotes", None)[app.last(events.Predicted).cursor] == 1

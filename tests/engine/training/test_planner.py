@@ -4,6 +4,7 @@ from charrnn.engine import CharRNNError
 from charrnn.engine.common.options import Options, parse_time
 from charrnn.engine.hardware.machine import Machine, measure_machine
 from charrnn.engine.text.corpus import load_corpus
+from charrnn.engine.training.design import design_run
 from charrnn.engine.training.planner import describe, make_plan
 from charrnn.engine.training.starting import start_run
 
@@ -89,7 +90,7 @@ def test_a_gpu_plans_no_larger_steps_for_a_small_text(prose):
 
 
 def test_a_default_run_on_a_megabyte_fits_in_25_mb_at_every_save(shared):
-    run = start_run(load_corpus(shared / "corpora/shakespeare.txt"), Options(), print)
+    run = start_run(design_run(load_corpus(shared / "corpora/shakespeare.txt"), Options(), print), print)
     sizes = [run.path.stat().st_size]
     while run.record.progress.steps < 3:
         run.tick()

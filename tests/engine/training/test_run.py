@@ -14,6 +14,7 @@ from charrnn.engine.common.options import Options
 from charrnn.engine.storage import model_file, paths, saved_runs
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.training import saved_run
+from charrnn.engine.training.design import design_run
 from charrnn.engine.training.starting import start_run
 from tests.conftest import SMALL, SMALL_FLAGS, story
 
@@ -29,7 +30,9 @@ def stopped_run(corpus, at, output="run.safetensors", **options):
 
 
 def begun(corpus, notify=print, output="run.safetensors", **options):
-    return start_run(load_corpus(corpus), Options(**SMALL | options), notify, Path(output))
+    return start_run(
+        design_run(load_corpus(corpus), Options(**SMALL | options), notify), notify, Path(output)
+    )
 
 
 def contents(path):
@@ -172,7 +175,7 @@ def test_nan_rolls_back_and_carries_on_at_a_lower_rate(prose):
             job.run.network.head.bias.data[0] = math.nan
 
     drive(job, print, watch=poison)
-    assert "Rolled back" in notices[-1] and job.record.plan.rate < rate
+    assert any("Rolled back" in each for each in notices) and job.record.plan.rate < rate
     assert load(job.path).heldout_loss < 1 and job.record.progress.steps == 120
 
 

@@ -1,0 +1,69 @@
+"""Every state and gate of a network, as it reads a text."""
+
+import math
+
+import numpy as np
+
+from charrnn.engine.common.arrays import Floats
+from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.results import Saturation
+from charrnn.engine.common.settings import STATES
+from charrnn.engine.common.slices import Sliced
+from charrnn.engine.hardware.memory import require_memory
+from charrnn.engine.network.stepper import Stepper
+from charrnn.engine.reading.normalising import normalise, original_places
+
+_SHUT, _OPEN = 0.1, 0.9
+_MOST_MEASURED = 5000  # characters
+_BYTES_PER_VALUE = 4
+
+
+def activations(stepper: Stepper, text: str) -> Sliced[dict[str, Floats]]:
+    """By name, each (characters, layers, units). Row t is just after reading `text[t]`.
+
+    A character that the model lacks is not read, so its row repeats the one before.
+    """
+    shape, kinds = stepper.shape, stepper.shape.unit_kinds()
+    size = (len(text), shape.layers, shape.hidden)
+    require_memory(
+        _BYTES_PER_VALUE * math.prod(size) * len(kinds),
+        f"Keeping {len(text):,} characters' states",
+        "Give a shorter text",
+    )
+    result: dict[str, Floats] = {kind: np.empty(size, np.float32) for kind in kinds}
+    # A line end or an accent may be two characters here and one to the model.
+    symbols: dict[int, list[int]] = {}
+    for place, symbol in zip(
+        original_places(text), stepper.alphabet.lookup(normalise(text)).tolist(), strict=False
+    ):
+        symbols.setdefault(place, []).extend([symbol] if symbol >= 0 else [])
+    state = stepper.start()
+    for place in range(len(text)):
+        for symbol in symbols.get(place, ()):
+            state = stepper.read(state, symbol)
+        for number, layer in enumerate(state.layers):
+            for kind in kinds:
+                result[kind][place, number] = layer[kind]
+        if place % 32 == 0:
+            yield
+    return result
+
+
+def gate_saturation(stepper: Stepper, text: str) -> Sliced[tuple[Saturation, ...]]:
+    """A gate that stays open or shut is acting as a switch. A forget gate that stays open keeps its memory."""
+    gates = [kind for kind in stepper.shape.unit_kinds() if kind not in (*STATES, "candidate")]
+    if not gates or not text:
+        raise CharRNNError(
+            "A plain RNN has no gates. Train an LSTM or a GRU" if text else "There is no text to read"
+        )
+    values = yield from activations(stepper, text[:_MOST_MEASURED])
+    return tuple(
+        Saturation(
+            layer,
+            gate,
+            tuple((values[gate][:, layer] < _SHUT).mean(axis=0).tolist()),
+            tuple((values[gate][:, layer] > _OPEN).mean(axis=0).tolist()),
+        )
+        for gate in gates
+        for layer in range(stepper.shape.layers)
+    )

@@ -1,0 +1,81 @@
+"""Saved runs side by side, each named by what sets it apart."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.options import MOST_COMPARED, Variation
+from charrnn.engine.common.record import Record
+from charrnn.engine.common.results import ComparedRun
+
+_SETTINGS = (
+    "cell",
+    "layers",
+    "hidden",
+    "ngrams",
+    "parent",
+    "seconds",
+    "steps",
+    "batch",
+    "window",
+    "rate",
+    "dropout",
+    "seed",
+    "holdout",
+    "rows",
+    "precision",
+    "threads",
+    "device",
+)
+_MOST_NAMED = 3  # settings in a label
+
+
+def side_by_side(
+    runs: Sequence[tuple[Path, Record]], variation: Variation | None = None
+) -> tuple[ComparedRun, ...]:
+    """Without a `variation` to name them by, the runs must share a split, or their losses would not compare."""
+    if len(runs) > MOST_COMPARED:
+        raise CharRNNError(f"One chart takes at most {MOST_COMPARED} runs. Choose fewer")
+    if variation:
+        names = [(value, f"{variation.name}={value}") for value in variation.values]
+    elif len({record.split_id for _, record in runs}) > 1:
+        raise CharRNNError(
+            "These runs were tested on different held-out text, so their losses cannot be compared"
+        )
+    else:
+        names = _names(runs)
+    return tuple(
+        ComparedRun(
+            model=str(path),
+            value=value,
+            label=label,
+            heldout_loss=record.heldout_loss,
+            layer_weights=record.shape.weights - math.prod(record.shape.tensors()["table"]),
+            steps=record.progress.steps,
+            seconds=record.progress.seconds,
+            curve=tuple(record.heldout_curve or record.train_curve),
+            sample=record.moments[-1].text if record.moments else "",
+        )
+        for (path, record), (value, label) in zip(runs, names, strict=False)
+    )
+
+
+def _names(runs: Sequence[tuple[Path, Record]]) -> list[tuple[str, str]]:
+    settings = [
+        vars(record.plan) | vars(record.shape) | {"ngrams": record.shape.ngrams, "parent": record.parent}
+        for _, record in runs
+    ]
+    differing = [name for name in _SETTINGS if len({each[name] for each in settings}) > 1]
+    if "ngrams" in differing:  # the table's size follows from it
+        differing = [name for name in differing if name != "rows"]
+    values = [
+        [
+            f"{each[name]:g}" if isinstance(each[name], float) else str(each[name]).lower()
+            for name in differing[:_MOST_NAMED]
+        ]
+        for each in settings
+    ]
+    if len({tuple(each) for each in values}) < len(runs) or not differing:
+        return [(path.stem, path.stem) for path, _ in runs]
+    return [(" ".join(each), " ".join(map("{}={}".format, differing, each))) for each in values]

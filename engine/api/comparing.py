@@ -1,0 +1,76 @@
+"""Comparing runs."""
+
+import logging
+import signal
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Unpack
+
+from charrnn.engine.analysis import export
+from charrnn.engine.analysis.comparing import side_by_side
+from charrnn.engine.api.training import drive
+from charrnn.engine.common.errors import Notify, Report, quiet
+from charrnn.engine.common.options import OptionKeywords, Variation, options_from
+from charrnn.engine.common.places import Place, Sources, user_path
+from charrnn.engine.common.record import Record
+from charrnn.engine.common.results import ComparedRun
+from charrnn.engine.storage import atomic, model_file, paths
+
+_log = logging.getLogger("charrnn")
+
+
+def compare(
+    corpus: Sources,
+    vary: str,
+    output: Place = None,
+    *,
+    force: bool = False,
+    parent: Place = None,
+    notify: Notify = _log.info,
+    report: Report = quiet,
+    on_stop: Callable[[int], None] = signal.raise_signal,
+    **keywords: Unpack[OptionKeywords],
+) -> tuple[ComparedRun, ...]:
+    """Train runs that differ only in one setting. `vary` is like "cell=lstm,gru,rnn"; `output` is an .svg or a .csv."""
+    variation, options, path = Variation.parse(vary), options_from(keywords), _checked(output, force)
+    from charrnn.engine.training.comparison import design_comparison
+    from charrnn.engine.training.starting import start_run
+
+    signals: list[int] = []
+    runs = []
+    for design in design_comparison(
+        corpus, options, variation, notify, paths.find_model(parent) if parent else None, report
+    ):
+        model = drive(start_run(design, notify), notify, report, on_stop=signals.append)
+        runs.append((model.path, model.record))
+        if signals:
+            on_stop(signals[0])
+            break
+    return _written(side_by_side(runs, variation), path, force, runs)
+
+
+def overlay(
+    models: Sequence[str | Path], output: Place = None, *, force: bool = False
+) -> tuple[ComparedRun, ...]:
+    """The same comparison, of saved runs that share a split."""
+    runs = [(path, model_file.read_record(path)) for path in map(paths.find_model, models)]
+    return _written(side_by_side(runs), _checked(output, force), force, runs)
+
+
+def _checked(output: Place, force: bool) -> Path | None:
+    """Before any training, so that none is wasted."""
+    if not output:
+        return None
+    export.require_ending(path := user_path(output), (".svg", ".csv"))
+    atomic.refuse_to_replace(path, force)
+    return path
+
+
+def _written(
+    compared: tuple[ComparedRun, ...], path: Path | None, force: bool, runs: list[tuple[Path, Record]]
+) -> tuple[ComparedRun, ...]:
+    if path:
+        export.write_bytes(
+            path, force, export.comparison(path.suffix.lower(), compared).encode(), *runs[0][1].source.paths
+        )
+    return compared

@@ -1,0 +1,65 @@
+"""A record, as the screen is told of it."""
+
+import math
+from dataclasses import replace
+from pathlib import Path
+
+from charrnn.engine.common.options import Options
+from charrnn.engine.common.record import Record
+from charrnn.engine.protocol.events import ModelOpened, TrainingUpdated
+from charrnn.engine.text.corpus import Corpus
+
+_PREVIEW = 400  # characters
+
+
+def model_opened(path: Path, record: Record, corpus: Corpus | None) -> ModelOpened:
+    source = record.source
+    opened = ModelOpened(
+        id=record.id,
+        name=path.stem,
+        path=str(path),
+        corpus=source.path,
+        more_paths=source.more_paths,
+        alphabet=record.alphabet,
+        mode=record.mode,
+        shape=record.shape,
+        plan=record.plan,
+        parent=record.parent,
+        split=record.split_id,
+        reading=Options(mode=record.mode, encoding=source.encoding, column=source.column, raw=source.raw),
+    )
+    if corpus is None:
+        return opened
+    return replace(
+        opened,
+        characters=len(corpus.ids),
+        items=len(corpus.items) if corpus.items else None,
+        symbols=corpus.own_symbols,
+        encoding=corpus.encoding,
+        preview=corpus.alphabet.decode(corpus.ids[:_PREVIEW]),
+        steps=corpus.steps,
+        mode_is_sure=corpus.mode_is_sure,
+    )
+
+
+def training_updated(record: Record, running: bool, counting_loss: float | None) -> TrainingUpdated:
+    progress = record.progress
+    return TrainingUpdated(
+        state="training" if running else "finished" if progress.finished else "paused",
+        elsewhere=False,
+        fraction=record.fraction,
+        seconds=progress.seconds,
+        seconds_left=record.seconds_left,
+        steps=progress.steps,
+        chars_per_second=record.chars_per_second,
+        train_loss=progress.train_loss,
+        heldout_loss=record.heldout_loss,
+        guessing_loss=math.log(len(record.alphabet)),
+        counting_loss=counting_loss,
+        parent_loss=record.parent_loss,
+        outcome=record.outcome,
+        verdict=record.verdict,
+        train_curve=tuple(record.train_curve),
+        heldout_curve=tuple(record.heldout_curve),
+        moments=tuple(record.moments),
+    )

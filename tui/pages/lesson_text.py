@@ -1,0 +1,93 @@
+"""What the lesson says at each step. It is true of the word and the network on show."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+from charrnn.engine.common.display import glyph
+from charrnn.engine.common.lesson_view import LessonView
+
+
+class Step(NamedTuple):
+    title: str
+    lit: str  # the part of the board that it lights up
+    words: str
+
+
+def steps(lesson: LessonView | None) -> list[Step]:
+    return [
+        Step(
+            "The input",
+            "input",
+            "The network reads a word one character at a time, and guesses the next: each column is one example. A "
+            "character goes in one-hot, as a 1 in its own place and 0 elsewhere. Its code (a is 97, b is 98) would "
+            "claim that some letters are bigger than others, or lie between them, and they are not.",
+        ),
+        Step(
+            "The memory",
+            "memory",
+            "Three numbers are all it remembers. At each step it mixes the new input with the last memory, and "
+            "squashes the result between −1 and 1 with tanh. The same weights do this at every step. Columns that "
+            "read the same character can still differ here, because different things came before them.",
+        ),
+        Step(
+            "One step",
+            "step",
+            "This is the whole of an RNN. Multiplying W_xh by a one-hot x just picks one of its columns. W_hh h mixes "
+            "the last memory. Add the two and b, take tanh, and that is the new memory. Press ↑ and ↓ to go through "
+            "the word: the matrices stay the same.",
+        ),
+        Step(
+            "Scores and probabilities",
+            "scores",
+            "From the memory it gives every symbol a score. Softmax makes these probabilities: e to the power of each "
+            "score, divided by their sum. The underlined one is the target, the character that really comes next. "
+            "The weights start out random, so the guesses start out wrong.",
+        ),
+        Step(
+            "Loss and learning",
+            "loss",
+            "The loss is −ln of the target's probability: 0 when it is sure and right. An update nudges every weight "
+            "the way that lowers the mean loss, traced back through all the steps. Press u for one update: ▲ and ▼ "
+            "show which scores rose and fell. Press space to run on.",
+        ),
+        Step("Why memory matters", "memory", _about_memory(lesson) if lesson else ""),
+        Step("Writing", "writing", _about_writing(lesson) if lesson else ""),
+    ]
+
+
+def _about_memory(lesson: LessonView) -> str:
+    word = lesson.word
+    followers = {
+        char: list(dict.fromkeys(after for before, after in pairwise(word) if before == char))
+        for char in word
+    }
+    advice = (
+        "Press m to switch the memory off, then space."
+        if lesson.memory
+        else "The memory is off: press space, or m to give it back."
+    )
+    char = next((char for char, after in followers.items() if len(after) > 1), None)
+    if char is None:
+        return (
+            f"{advice} Without it, columns that read the same character are identical. In {word} no character is "
+            "followed by two different ones, so it needs no memory. Press w, and try a word such as hello."
+        )
+    after = " and by ".join(map(glyph, followers[char][:2]))
+    return (
+        f"{advice} Without it, columns that read the same character are identical. In {word}, {glyph(char)} is "
+        f"followed by {after}, so it can only split its bet, and the mean loss stops at "
+        f"{lesson.floor_without_memory:.4f}."
+    )
+
+
+def _about_writing(lesson: LessonView) -> str:
+    if lesson.loss > lesson.floor + 0.1:
+        state = "It has not learned the word yet, so it will write nonsense: press space first."
+    elif lesson.floor:
+        state = "With its memory off it cannot keep its place in the word: press m, then space."
+    else:
+        state = "Try + and −: cold always takes the top score, and hot takes almost any."
+    return (
+        "Press d to draw one character. The scores are divided by the temperature, softmax makes them probabilities, "
+        f"a random number picks one, and that is fed back as the next input. {state}"
+    )
