@@ -26,14 +26,14 @@ def until(done):
 
 
 class TerminalApp:
-    def __init__(self, *arguments, size=(120, 36)):
+    def __init__(self, *arguments, size=(120, 36), command=None):
         self._terminal, self._child = pty.openpty()
         self._set_size(*size)
         self.modes_before = self.modes()
         self.tail = b""
         self.started = time.perf_counter()
         self.process = subprocess.Popen(
-            [COMMAND, *map(str, arguments)],
+            [command or COMMAND, *map(str, arguments)],
             **dict.fromkeys(("stdin", "stdout", "stderr"), self._child),
             env={**os.environ, "TERM": "xterm-256color", "COLORTERM": "truecolor"},
         )

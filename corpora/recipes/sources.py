@@ -12,7 +12,7 @@ from pathlib import Path
 _PIECE = 12_000  # characters in one style, before the text moves to another work
 _RAREST_CHARACTER = 300  # sightings; paragraphs with a rarer one are dropped
 # The starters are used in classrooms. The words are in ROT13, so that nobody has to read them here.
-_OFFENSIVE = re.compile(
+OFFENSIVE = re.compile(
     r"\b(?:{})\b".format(
         codecs.decode(
             "avtt[n-m]*|arteb(?:rf|vq)?|arterff(?:rf)?|qnex(?:l|rlf?|vrf?)|pbbaf?|puvaxf?|puvanz[nr]a|wncf?|jbcf?|"
@@ -39,7 +39,7 @@ def english(archives: Path) -> str:
     pieces = []
     for work in works:
         kept = [
-            paragraph for paragraph in work if rare.isdisjoint(paragraph) and not _OFFENSIVE.search(paragraph)
+            paragraph for paragraph in work if rare.isdisjoint(paragraph) and not OFFENSIVE.search(paragraph)
         ]
         pieces += [_retyped(piece, rng) for piece in _pieces(kept)]
     rng.shuffle(pieces)
@@ -63,7 +63,7 @@ def names(archives: Path, first_names: Path, left_out: set[str]) -> str:
         for item in dict.fromkeys(items)
         if 0 < len(item) <= 24
         and item.casefold() not in left_out
-        and not _OFFENSIVE.search(item)
+        and not OFFENSIVE.search(item)
         and all(letters[char] >= 10 for char in item)
     )
 

@@ -21,7 +21,7 @@ from charrnn.engine.text.split import Split
 from charrnn.engine.training.optimizer import AdamW, RowAdagrad
 
 _UNSCORED = -100  # cross_entropy's ignore_index
-_NEW_SYMBOL_RATE = 0.01
+_NEW_SYMBOL_RATE = 0.03
 
 
 class _Gradients(NamedTuple):

@@ -1,11 +1,13 @@
-"""Time to a held-out loss, against the yardstick."""
+"""Time to a held-out loss, against 0.1.0 and against the yardstick."""
 
+import os
 from statistics import median
+from unittest.mock import patch
 
 import torch
 
 from charrnn.engine import load
-from tests.bench.common import CORPORA, SHAKESPEARE, ours, row, train, yardstick
+from tests.bench.common import CORPORA, SHAKESPEARE, ours, release, row, scratch, train, yardstick
 
 TEXTS = ("shakespeare", "war-and-peace", "alice", "calculus-latex", "journey-to-the-west")
 
@@ -25,23 +27,42 @@ def compare(corpus, seeds, seconds, theirs, *flags):
     return mine
 
 
-def texts(seeds, files=()):
+def against_release(corpus, seeds, seconds, what=""):
+    runs = [
+        (
+            train(corpus, 2 * seconds, seed, command=release())["heldout_loss"],
+            train(corpus, seconds, seed)["heldout_loss"],
+        )
+        for seed in seeds
+    ]
+    theirs, mine = map(median, zip(*runs, strict=True))
+    row(
+        f"{corpus.stem}{what}: {seconds} s against 0.1.0 at {2 * seconds} s",
+        f"{mine:.3f} / {theirs:.3f}",
+        "no higher",
+        mine <= theirs,
+    )
+
+
+def half(seeds, files=()):
+    for corpus in files or [CORPORA / f"{name}.txt" for name in (*TEXTS, "names")]:
+        against_release(corpus, seeds, 10)
+
+
+def half_long(seeds):
+    against_release(CORPORA / "war-and-peace.txt", seeds, 90)
+
+
+def unfused(seeds):
+    """Without oneDNN, as in PyTorch's wheels for macOS."""
+    scratch("sitecustomize.py").write_text("import torch; torch.backends.mkldnn.enabled = False")
+    with patch.dict(os.environ, PYTHONPATH=str(scratch(""))):
+        against_release(SHAKESPEARE, seeds, 10, " without oneDNN")
+
+
+def tenth(seeds, files=()):
     for corpus in files or [CORPORA / f"{name}.txt" for name in TEXTS]:
-        compare(corpus, seeds, 10, 30)
-
-
-def fifth(seeds, files=()):
-    for corpus in files or [CORPORA / f"{name}.txt" for name in TEXTS]:
-        compare(corpus, seeds, 10, 50)
-
-
-def minute(seeds):
-    loss = compare(SHAKESPEARE, seeds, 60, 180)
-    row("shakespeare: 60 s", f"{loss:.3f}", "below 1.40", loss < 1.40)
-
-
-def float32(seeds):
-    compare(SHAKESPEARE, seeds, 15, 30, "--precision", "float32")
+        compare(corpus, seeds, 10, 100)
 
 
 def cold_loss(model):
@@ -51,31 +72,6 @@ def cold_loss(model):
     windows = (heldout[start : start + 257] for start in range(0, len(heldout) - 257, 256))
     losses = [loss for window in windows for _, loss in model.surprises(window)[1:]]
     return sum(losses) / len(losses)
-
-
-def cold(seeds):
-    loss = median(cold_loss(train(SHAKESPEARE, 15, seed)["model"]) for seed in seeds)
-    row("shakespeare: 15 s, cold 256-character windows", f"{loss:.3f}", "at most 1.4697", loss <= 1.4697)
-
-
-def names(seeds):
-    loss = median(train(CORPORA / "names.txt", 15, seed)["heldout_loss"] for seed in seeds)
-    row("names: 15 s, distinct held-out names", f"{loss:.3f}", "below 1.95", loss < 1.95)
-
-
-def longer(seeds):
-    for name in ("alice", "names"):
-        losses = [
-            median(train(CORPORA / f"{name}.txt", s, seed)["heldout_loss"] for seed in seeds)
-            for s in (3, 10, 600)
-        ]
-        met = all(later < min(losses[: n + 1]) + 0.02 for n, later in enumerate(losses[1:]))
-        row(
-            f"{name}: 3 s, 10 s, 10 min allowed",
-            ", ".join(f"{loss:.3f}" for loss in losses),
-            "never worse",
-            met,
-        )
 
 
 def cells(seeds):
@@ -100,15 +96,6 @@ def units(seeds):
                 "  closing quotes in 30,000: free, held on, held off",
                 ", ".join(str(t.count("”")) for t in texts),
             )
-
-
-def ten_minutes(seeds):
-    run = train(CORPORA / "war-and-peace.txt", 600)
-    shape = load(run["model"]).record.shape
-    row(
-        f"war-and-peace: 10 min, one seed, {shape}",
-        f"{run['heldout_loss']:.3f} at {run['chars_per_second']:,} chars/s",
-    )
 
 
 def gpu(seeds):

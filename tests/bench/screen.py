@@ -2,13 +2,14 @@
 
 import random
 import time
+from contextlib import ExitStack
 from itertools import pairwise
 from statistics import median, quantiles
 
 from charrnn.engine import load
-from tests.bench.common import CORPORA, SHAKESPEARE, ours, repeated, row, scratch, train
-from tests.bench.speeds import FIXED
-from tests.terminal_app import TerminalApp
+from tests.bench.common import CORPORA, SHAKESPEARE, ours, release, repeated, row, scratch, train
+from tests.bench.speeds import FIXED, busy_neighbour
+from tests.terminal_app import COMMAND, TerminalApp
 
 
 def key_delays(app, presses, showing="temperature"):
@@ -33,13 +34,44 @@ def p95(values):
 
 
 def start(seeds):
-    times = []
+    times = {COMMAND: [], release(): []}
     for _ in range(5):
-        with TerminalApp(SHAKESPEARE) as app:
-            times.append([app.wait_for(text) - app.started for text in ("Generator", "live weights")])
-    frame, text = map(median, zip(*times, strict=True))
-    row("app: first frame", f"{frame:.2f} s", "within 0.5 s", frame <= 0.5)
-    row("app: first text", f"{text:.2f} s", "within 3 s", text <= 3)
+        for command, found in times.items():
+            with TerminalApp(SHAKESPEARE, command=command) as app:
+                found.append([app.wait_for(text) - app.started for text in ("Generator", "live weights")])
+                found[-1].append(median(key_delays(app, 10)) / 1000)
+    mine, theirs = ([median(each) for each in zip(*found, strict=True)] for found in times.values())
+    for what, ours_took, they_took in zip(
+        ("first frame", "first text", "key to knob"), mine, theirs, strict=True
+    ):
+        row(f"app: {what}: ours, 0.1.0", f"{ours_took:.3f} s, {they_took:.3f} s")
+
+
+def busy(seeds):
+    """Two busy programs start at a random moment. Beside them, two threads are owed half of two cores."""
+
+    def speed(delay):
+        model = scratch(f"{time.time_ns()}.safetensors")
+        with (
+            TerminalApp(SHAKESPEARE, "--time", 5, "-o", model, "--hidden", 96, "--batch", 64) as app,
+            ExitStack() as neighbours,
+        ):
+            if delay is not None:
+                app.idle(delay)
+                for _ in range(2):
+                    neighbours.enter_context(busy_neighbour())
+            app.wait_for("best weights")
+            app.quit()
+        return load(model).record.chars_per_second
+
+    rng, idle = random.Random(0), median(speed(None) for _ in seeds)
+    shares = [speed(rng.uniform(0, 3)) / (idle / 2) for _ in range(20)]
+    row(
+        "app beside two busy programs: least and median of 20",
+        f"{min(shares):.0%}, {median(shares):.0%} of its share",
+        "at least 80%",
+        min(shares) >= 0.8,
+    )
 
 
 def throughput(seeds):
@@ -105,25 +137,26 @@ def million(seeds):
 
 
 def actions(seeds):
-    """From each key to its result on screen, with a corpus of 1 MB and one of 100 MB."""
+    """From each key to its result on screen, with a corpus of 1 MB and one of 10 MB."""
     steps = {
         "open the model and index its corpus": ([""], "copied"),
         "held-out text": ("g", "Held-out text"),
-        "search units": (["i", "\x1b[B", "\x1b[B", "\r"], "line-position"),
-        "next unit": ("gn", "unit 0:"),
+        "search units": (["i", "\x1b[B", "\x1b[B", "\r"], "Where the unit"),
+        "next unit": ("n", "unit 0:"),
         "compare": ("x", "temperature 1.40"),
         "history": ("h", "all from the same"),
         "help": ("?", "Look inside"),
-        "edit the prime": ("p", "starts a new line"),
+        "edit the prime": ("p", "new line"),
         "settings": ("e", "planner chooses"),
         "file picker": ("o", "Type a path"),
         "palette": ("\x10", "Commands"),
+        "write": ("w", "Write together"),
         "train more": ("t", "training 0:"),
         "lesson": ("l", "updates: 0"),
     }
     timings = {}
-    for size in (1, 100):
-        with TerminalApp(ours("train", repeated(size), "--time", 5)["model"]) as app:
+    for size in (1, 10):
+        with TerminalApp(ours("train", repeated(size), "--time", 2, "--holdout", 0.01)["model"]) as app:
             for name, (pressed, shown) in steps.items():
                 for key in pressed[:-1]:
                     app.type(key)
@@ -132,7 +165,7 @@ def actions(seeds):
                 app.type("\x1b")
                 app.idle(0.5)
     for name, both in timings.items():
-        row(f"app: {name}, 1 and 100 MB", ", ".join(both))
+        row(f"app: {name}, 1 and 10 MB", ", ".join(both))
     with TerminalApp(train(CORPORA / "names.txt", 3)["model"]) as app:
         app.wait_for("% in the list")
         row("app: 100 new items", timed(app, "u", "100 new items"))

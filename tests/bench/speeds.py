@@ -1,24 +1,52 @@
 """Throughput, waiting time and memory of the commands."""
 
+import gzip
+import json
 import subprocess
 import sys
+import zipfile
 from contextlib import contextmanager
 from statistics import median
 
-from tests.bench.common import CORPORA, SHAKESPEARE, measure, ours, repeated, row, scratch, train, yardstick
+from tests.bench.common import (
+    CORPORA,
+    SHAKESPEARE,
+    measure,
+    ours,
+    release,
+    repeated,
+    row,
+    scratch,
+    train,
+    yardstick,
+)
+from tests.terminal_app import COMMAND
 
 FIXED = ("--hidden", 96, "--batch", 32)  # what 10 s gets on two cores, fixed so that throughputs compare
 
 
 def sampling(seeds):
-    model, length = train(SHAKESPEARE, 2, 0, "--hidden", 256)["model"], 200_000
-    runs = [
-        (yardstick("sample")["chars_per_second"], length / measure("sample", model, "--length", length)[0])
-        for _ in seeds
-    ]
-    theirs, mine = map(median, zip(*runs, strict=True))
-    figure = f"{mine:,.0f} / {theirs:,.0f} chars/s = {mine / theirs:.1f}"
-    row("sample, 1×256, start-up included", figure, "at least 6", mine >= 6 * theirs)
+    length = 100_000
+    for flags in ((), ("--hidden", 256)):
+        models = {
+            command: train(SHAKESPEARE, 3, 0, *flags or FIXED, command=command)["model"]
+            for command in (COMMAND, release())
+        }
+        runs = [
+            [
+                length / measure("sample", model, "--length", length, command=command)[0]
+                for command, model in models.items()
+            ]
+            for _ in seeds
+        ]
+        mine, theirs = map(median, zip(*runs, strict=True))
+        row(
+            f"sample, 1×{256 if flags else 96}, start-up included: ours, 0.1.0",
+            f"{mine:,.0f}, {theirs:,.0f} chars/s",
+            "no slower",
+            mine >= theirs,
+        )
+    row("  the usual PyTorch loop, 1×256", f"{yardstick('sample')['chars_per_second']:,} chars/s")
     names = train(CORPORA / "names.txt", 3)["model"]
     for count in (100, 10_000):
         row(
@@ -99,7 +127,7 @@ def commands(seeds):
     row("--help", f"{seconds:.2f} s", "within 0.3 s", seconds <= 0.3)
     timings = {}
     for corpus in (CORPORA / "alice.txt", repeated(11)):
-        model, text = ours("train", corpus, "--time", 5)["model"], scratch("sample.txt")
+        model, text = ours("train", corpus, "--time", 2, "--scratch")["model"], scratch("sample.txt")
         text.write_text(corpus.read_text()[:20_000])
         calls = {
             "info MODEL": ("info", model),
@@ -112,6 +140,19 @@ def commands(seeds):
             "neurons": ("neurons", model, corpus, "--like", "line-position"),
             "copies 20 kB": ("copies", model, text),
             "export .safetensors": ("export", model, "--force", "-o", scratch("x.safetensors")),
+            "suggest": ("suggest", model, "--prime", "The"),
+            "gates": ("gates", model, text),
+            "text": ("text", corpus),
+            "export .npz": (
+                "export",
+                model,
+                "--force",
+                "--text",
+                text.read_text()[:2000],
+                "-o",
+                scratch("x.npz"),
+            ),
+            "export .svg": ("export", model, "--force", "-o", scratch("x.svg")),
             "export .html": ("export", model, "--force", "-o", scratch("x.html")),
             "resume --steps 1": ("resume", model, "--steps", 1),
         }
@@ -119,3 +160,83 @@ def commands(seeds):
             timings.setdefault(name, []).append(f"{measure(*arguments)[0]:.2f} s")
     for name, both in timings.items():
         row(f"{name}, small and large corpus", ", ".join(both))
+
+
+def orders(seeds):
+    first_names = (CORPORA / "names.txt").read_text().split()
+    longer = [f"{name}{ending}" for ending in ("", "ton", "ley", "ford") for name in first_names[:27_000]]
+    for size, items in (("150", longer[::720]), ("100,000", longer)):
+        (path := scratch(f"{size}.txt")).write_text("\n".join(items).title())
+        model = ours("train", path, "--time", 4)["model"]
+        for order in (
+            ("--ends-with", "wick"),
+            ("--prime", "Ka", "--min-length", 8, "--max-length", 9),
+            ("--match", "or"),
+        ):
+            seconds = median(
+                measure("sample", model, "--count", 100, "--min-distance", 2, *order)[0] for _ in seeds
+            )
+            row(
+                f"100 names from {size}, {' '.join(map(str, order))}",
+                f"{seconds:.2f} s",
+                "under 2 s",
+                seconds < 2,
+            )
+
+
+def readers(seeds):
+    """Each kind of file with 1 MB of text, and with 10 MB."""
+    paragraphs = [
+        " ".join(each.split()) for each in SHAKESPEARE.read_text()[:1_000_000].replace("&", "").split("\n\n")
+    ]
+    word = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+
+    def docx(path, texts):
+        with (
+            zipfile.ZipFile(CORPORA.parent / "inputs/story.docx") as model,
+            zipfile.ZipFile(path, "w") as new,
+        ):
+            body = "".join(f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>" for text in texts)
+            for name in model.namelist():
+                new.writestr(
+                    name,
+                    f"<w:document xmlns:w='{word}'><w:body>{body}</w:body></w:document>"
+                    if "word" in name
+                    else model.read(name),
+                )
+
+    writers = {
+        "txt": lambda path, texts: path.write_text("\n\n".join(texts)),
+        "txt.gz": lambda path, texts: path.write_bytes(gzip.compress("\n\n".join(texts).encode(), 1)),
+        "csv": lambda path, texts: path.write_text(
+            "".join(f'{n},"{text}"\n' for n, text in enumerate(texts))
+        ),
+        "json": lambda path, texts: path.write_text(json.dumps([{"id": 1, "text": text} for text in texts])),
+        "srt": lambda path, texts: path.write_text(
+            "".join(f"1\n00:00:01,000 --> 00:00:02,000\n{text}\n\n" for text in texts)
+        ),
+        "html": lambda path, texts: path.write_text("".join(f"<p>{text}</p>" for text in texts)),
+        "rtf": lambda path, texts: path.write_text("{\\rtf1 " + "\\par ".join(texts) + "}"),
+        "docx": docx,
+    }
+    for ending, write in writers.items():
+        seconds = []
+        for times in (1, 10):
+            write(path := scratch(f"{times}.{ending}"), paragraphs * times)
+            seconds.append(measure("info", path)[0])
+        row(
+            f"reading .{ending}, 1 and 10 MB",
+            "{:.2f} s, {:.2f} s".format(*seconds),
+            "linear",
+            seconds[1] < 11 * seconds[0],
+        )
+    mine, theirs = (
+        median(measure("info", repeated(50), command=command)[0] for _ in seeds)
+        for command in (COMMAND, release())
+    )
+    row(
+        "reading 50 MB of plain text: ours, 0.1.0",
+        f"{mine:.2f} s, {theirs:.2f} s",
+        "no slower",
+        mine <= 1.05 * theirs,
+    )

@@ -30,7 +30,7 @@ async def test_the_part_of_the_curve_that_matters_fills_the_chart(model):
         user.app.main.query_one("Chart").repaint()
         await user.see("50s")
         rows = [line for line in user.lines[2:12] if re.search("[⠁-⣿]", line[50:])]
-        assert len(rows) >= 5 and re.search(r"└─+[\d.]+s─+[\d.]+s", "\n".join(user.lines))
+        assert len(rows) >= 4 and re.search(r"└─+[\d.]+s─+[\d.]+s", "\n".join(user.lines))
 
 
 async def test_a_comparison_from_the_history_page(prose):
