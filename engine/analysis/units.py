@@ -8,6 +8,7 @@ import numpy as np
 
 from charrnn.engine.common.arrays import Floats, Ids
 from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.modes import END
 from charrnn.engine.common.patterns import find_pattern
 from charrnn.engine.common.results import Ranking, UnitMatch
 from charrnn.engine.common.settings import STATES, Feature
@@ -109,7 +110,11 @@ def rank_units(
     for each in shortlist:
         sign = 1 if measuring[each] >= 0 else -1
         passage = stepper.alphabet.decode(ids[places[:, (sign * moved[:, each]).argmax()]])
-        matches.append(UnitMatch(units[each], abs(float(measuring[each])), sign, passage))
+        matches.append(
+            UnitMatch(
+                units[each], abs(float(measuring[each])), sign, passage[passage.find(END, 0, 100) + 1 :]
+            )
+        )
     return Ranking(like or f"/{regex}/", tuple(matches))
 
 

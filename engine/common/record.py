@@ -41,6 +41,7 @@ class Progress(msgspec.Struct):
     phase_checks: int = msgspec.field(default=0, name="leg_checks")
     phase_points: int = msgspec.field(default=0, name="leg_points")
     finished: bool = False
+    paused: bool = False  # by an app that still holds its file
     rollbacks: int = 0
     forgot_at: int = 0  # characters read when rare rows were last forgotten
     train_loss: float | None = None  # a running mean

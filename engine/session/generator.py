@@ -144,6 +144,8 @@ class Generator:
                 view.unit = unit
                 if passage:
                     self._show_other(passage, "passage", sign)
+                elif unit is None and self._source == "passage":
+                    self._show_generated()
             case do.NextUnit(by):
                 units = workspace.record.shape.units()
                 place = units.index(view.unit) + by if view.unit in units else min(0, by)

@@ -146,12 +146,13 @@ class Workspace:
 
     def pause(self) -> None:
         self._stop()
-        self.save()
+        if self._run:
+            self._run.pause()
 
     def stop_clock(self) -> None:
         """The time until the next step will not count against the run."""
         if self._run:
-            self._run.pause()
+            self._run.stop_clock()
 
     def save(self) -> None:
         if self._run:
@@ -223,7 +224,7 @@ class Workspace:
     def _tell_status(self) -> None:
         self._status_due = time.monotonic() + _STATUS_EVERY
         status = training_updated(self.record, self._running, self._counting_loss)
-        if self._followed_save is not None:
+        if self._followed_save is not None and not self.record.progress.paused:
             left = seconds_left_now(self.record, self._followed_save)
             status = replace(status, state="training", elsewhere=True, seconds_left=left)
         self._emit(status)

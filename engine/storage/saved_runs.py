@@ -79,7 +79,7 @@ def _summary(path: Path, modified: float) -> RunSummary:
         record, size = model_file.read_record(path), path.stat().st_size
     except (CharRNNError, FileNotFoundError):
         return RunSummary(path.stem, modified)
-    is_training = atomic.is_locked(path)
+    is_training = not record.progress.paused and atomic.is_locked(path)
     return RunSummary(
         name=path.stem,
         modified=modified,

@@ -56,7 +56,7 @@ class Run:
     @single_threaded()
     def tick(self) -> None:
         """One training step, or one slice of a check. The caller adds the time to the run's clock."""
-        started = time.perf_counter()
+        started, self.record.progress.paused = time.perf_counter(), False
         try:
             if self._check is None and self._check_due():
                 self._check, self._last_check_seconds = self._checking(), 0.0
@@ -85,6 +85,9 @@ class Run:
         progress.phase_points, progress.phase_checks = 0, 1 if record.moments else 0
         progress.finished, progress.rollbacks = False, 0
         self._check, self._checking_seconds = None, 0.0
+
+    def note_pause(self) -> None:
+        self.record.progress.paused = not self.record.progress.finished
 
     def note_baseline(self, counting_loss: float | None) -> None:
         self.record.counting_loss = counting_loss

@@ -36,7 +36,7 @@ class SavedRun:
         return self.run.record
 
     def tick(self) -> None:
-        """Advance the run. All the time between ticks counts against it, unless `pause` was called."""
+        """Advance the run. All the time between ticks counts against it, unless `stop_clock` was called."""
         started = self._last_tick or time.perf_counter()
         self.run.tick()
         if self._saving and self._saving.done():
@@ -48,8 +48,14 @@ class SavedRun:
         self._last_tick = None if self.record.progress.finished else time.perf_counter()
         self.run.spend(time.perf_counter() - started)
 
-    def pause(self) -> None:
+    def stop_clock(self) -> None:
         self._last_tick = None
+
+    def pause(self) -> None:
+        """Save, in a way that tells other processes that it is not training."""
+        self.stop_clock()
+        self.run.note_pause()
+        self.flush()
 
     def flush(self) -> None:
         """Save now, if anything but the clock has moved."""

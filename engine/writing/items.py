@@ -118,8 +118,7 @@ def _candidates(
 
 
 def _new_enough(items: list[str], order: Order, neighbours: Neighbours) -> Sliced[list[str]]:
-    asked_for = (order.prefix, order.ending, order.contains)
-    items = [item for item in items if item not in neighbours and neighbours.is_well_formed(item, asked_for)]
+    items = [item for item in items if item not in neighbours and neighbours.is_well_formed(item, order)]
     if order.min_distance == 1:
         return items
     nearest = yield from neighbours.nearest(items)

@@ -55,23 +55,22 @@ def state_after(stepper: Stepper, text: str) -> State:
 def suggest(stepper: Stepper, state: State, count: int, sampling: Sampling, seed: int) -> Sliced[list[str]]:
     """Up to `count` different ways to finish the line or the sentence, written side by side."""
     rng, symbols = np.random.default_rng(seed), stepper.alphabet.symbols
-    texts, trails = [""] * (count + 3), [state.trail] * (count + 3)  # some will be the same, or never end
-    state, whole = state.repeated(len(texts)), dict[str, None]()
+    texts = [""] * (count + 2)  # some will be the same, or never end
+    state, trails, going = state.repeated(len(texts)), [state.trail] * len(texts), list(range(len(texts)))
     for _ in range(_LONGEST_SUGGESTION):
-        drawn = draw_each(
-            stepper.scores(state, np.array([trail.recalled for trail in trails])), sampling, rng
-        ).tolist()
-        texts = [text + symbols[symbol] for text, symbol in zip(texts, drawn, strict=True)]
-        whole |= dict.fromkeys(filter(_is_whole, texts))
-        going = [number for number, text in enumerate(texts) if text not in whole]
-        if len(whole) >= count or not going:
+        scores = stepper.scores(state, np.array([trail.recalled for trail in trails]))
+        drawn = draw_each(scores, sampling, rng).tolist()
+        for number, symbol in zip(going, drawn, strict=True):
+            texts[number] += symbols[symbol]
+        places = [place for place, number in enumerate(going) if not _is_whole(texts[number])]
+        if not places:
             break
-        read = [stepper.contexts.read(trails[number], drawn[number]) for number in going]
-        texts, trails = [texts[number] for number in going], [trail for trail, _ in read]
-        state = stepper.read_rows(state.take(np.array(going)), np.array([rows for _, rows in read]))
+        read = [stepper.contexts.read(trails[place], drawn[place]) for place in places]
+        going, trails = [going[place] for place in places], [trail for trail, _ in read]
+        state = stepper.read_rows(state.take(np.array(places)), np.array([rows for _, rows in read]))
         yield
-    cut_at_a_word = (text[: text.rfind(" ") + 1] or text for text in texts)
-    return list(whole or dict.fromkeys(cut_at_a_word))[:count]
+    cut_at_a_word = [text[: text.rfind(" ") + 1] or text for text in texts]
+    return list(dict.fromkeys(list(filter(_is_whole, texts)) or cut_at_a_word))[:count]
 
 
 def _is_whole(text: str) -> bool:

@@ -3,69 +3,70 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
 from itertools import islice, pairwise
 
 import numpy as np
 
+from charrnn.engine.common.arrays import Ids
+from charrnn.engine.common.modes import END, LONGEST_ITEM
+from charrnn.engine.common.order import Order
 from charrnn.engine.common.results import Neighbour
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.text.corpus import Corpus
 from charrnn.engine.text.lists import items_in
 
 _BLOCK = 20_000  # items compared at once
-_SHAPES_FROM = 5000  # items
+_SHAPES_FROM = 40_000  # characters
 _USUAL = 0.005  # the share of items that must have a joint for it to be well formed
 
 
 class Neighbours:
-    """Owns a list's items, in lower case for comparing."""
+    """Owns a list's items, packed so that millions fit: as blocks of text, and as sorted hashes."""
 
     def __init__(self) -> None:
-        self._items: list[str] = []
-        self._folded: list[str] = []
-        self._known: set[str] = set()
+        self._blocks: list[str] = []
+        self._hashes: Ids = np.zeros(0, np.int64)
         self._usual_joints: set[str] = set()
 
     def learn(self, corpus: Corpus) -> Sliced[None]:
-        items = items_in(corpus.ids, corpus.alphabet)
+        items, hashes, sample = items_in(corpus.ids, corpus.alphabet), [], []
         while block := [item for _, item in islice(items, _BLOCK)]:
-            folded = [item.casefold() for item in block]
-            self._items += block
-            self._folded += folded
-            self._known.update(folded)
+            self._blocks.append(END.join(block))
+            hashes.append(np.array([hash(item.casefold()) for item in block]))
+            sample += block[:: 1 + len(corpus.ids) // _SHAPES_FROM]
             yield
-        sample = self._items[:: 1 + len(self._items) // _SHAPES_FROM]
-        counts = Counter(joint for item in sample for joint in _joints(item))
+        self._hashes = np.sort(np.concatenate(hashes))
+        counts = Counter(joint for item in sample for joint in _joints(END + item + END))
         self._usual_joints = {joint for joint, count in counts.items() if count >= _USUAL * len(sample)}
 
     def __contains__(self, item: object) -> bool:
-        return str(item).strip().casefold() in self._known
+        """In either case."""
+        wanted = hash(str(item).strip().casefold())
+        return bool(len(self._hashes)) and bool(
+            self._hashes.take(self._hashes.searchsorted(wanted), mode="clip") == wanted
+        )
 
-    def is_well_formed(self, item: str, asked_for: Iterable[str] = ()) -> bool:
-        """Not `AxlfNater`, if in the list capitals only begin words. What the user `asked_for` is always allowed."""
-        return _joints(item) <= self._usual_joints.union(*map(_joints, filter(None, asked_for)))
+    def is_well_formed(self, item: str, order: Order) -> bool:
+        """Not `AxlfNater`, if in the list capitals only begin words. What the order asks for is always allowed."""
+        asked_for = (END + order.prefix, order.contains, order.ending + END)
+        return _joints(END + item + END) <= self._usual_joints.union(*map(_joints, asked_for))
 
     def nearest(self, items: list[str]) -> Sliced[list[Neighbour]]:
         from rapidfuzz.distance import Levenshtein
         from rapidfuzz.process import cdist
 
-        distances, places = np.full(len(items), 255), np.zeros(len(items), int)
-        folded = [item.casefold() for item in items]
-        for start in range(0, len(self._folded) if items else 0, _BLOCK):
-            table = cdist(
-                folded, self._folded[start : start + _BLOCK], scorer=Levenshtein.distance, dtype=np.int16
+        nearest, folded = [Neighbour("", LONGEST_ITEM + 1)] * len(items), [item.casefold() for item in items]
+        for block in self._blocks if items else ():
+            table = cdist(folded, block.casefold().split(END), scorer=Levenshtein.distance, dtype=np.int16)
+            listed = block.split(END)
+            found = map(
+                Neighbour, (listed[place] for place in table.argmin(axis=1)), table.min(axis=1).tolist()
             )
-            closer = table.min(axis=1) < distances
-            distances[closer], places[closer] = (
-                table.min(axis=1)[closer],
-                start + table.argmin(axis=1)[closer],
-            )
+            nearest = [
+                new if new.distance < old.distance else old for old, new in zip(nearest, found, strict=True)
+            ]
             yield
-        return [
-            Neighbour(self._items[place], distance)
-            for place, distance in zip(places.tolist(), distances.tolist(), strict=True)
-        ]
+        return nearest
 
 
 def _joints(item: str) -> set[str]:
@@ -80,7 +81,7 @@ def _joints(item: str) -> set[str]:
         else char
         for char in item
     )
-    joints = {first + second for first, second in pairwise(f"\n{kinds}\n")}
+    joints = {first + second for first, second in pairwise(kinds)}
     if re.search(r"([^\W\d])\1\1", item.casefold()):
         joints.add("a letter thrice")
     if item.count("(") != item.count(")") or item.count("[") != item.count("]"):

@@ -31,7 +31,7 @@ def english():
 
 
 def real_share(model, text):
-    """Of the sampled words of four letters or more. Real means in the corpus, or three times in the starter's sources."""
+    """Of the sampled words of four letters or more. Real means in the corpus, or thrice in the starter's sources."""
     own, sampled = (
         set(words(text)),
         [word for word in words(model.sample(length=10_000, seed=0))[:-1] if len(word) > 3],

@@ -97,7 +97,8 @@ def sample(
         items = loaded.items(
             10 if count is None else count, prime, new_only=new_only, ends_with=ends_with, match=match,
             min_length=min_length, max_length=max_length, min_distance=min_distance, like=like, length=length,
-            corpus=corpus, temperature=temperature, top_k=top_k, top_p=top_p, seed=chosen, clamp=clamps,
+            corpus=None if nearest and not (new_only or min_distance) else corpus,
+            temperature=temperature, top_k=top_k, top_p=top_p, seed=chosen, clamp=clamps,
         )  # fmt: skip
         if nearest:
             items = [

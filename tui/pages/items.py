@@ -56,7 +56,7 @@ class Items(StateView):
     def paint(self, width: int, height: int) -> Iterator[Line]:
         # A few long items are cut, and not the number of columns. The border shows the one at the cursor whole.
         self._name_width = _usual_width(self.found)
-        beside = _usual_width([near.item for near in self._nearest])
+        beside = min(max(9, width // 12), _usual_width([near.item for near in self._nearest]))
         wanted = len("★ ") + self._name_width + 1 + (beside + len("≈ ") if beside else 0)
         columns = max(1, min(width // wanted, math.ceil(len(self.found) / (height - 1 or 1))))
         self._column_width = width // columns

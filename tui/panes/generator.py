@@ -134,7 +134,7 @@ class GeneratorPane(MainPane):
 
     def _hint(self, stream: StreamChanged) -> str:
         state, cursor = self.state, self.state.cursor
-        for mark in reversed(state.marked.marks):
+        for mark in () if stream.unit else reversed(state.marked.marks):
             is_near = (
                 mark.end > len(state.text) - _NEARBY if cursor is None else mark.start <= cursor < mark.end
             )

@@ -266,6 +266,8 @@ def test_a_run_that_trains_elsewhere_is_listed_and_followed(cli, prose):
     assert "being trained" in app.last(events.Noticed).text
     while other.record.progress.steps < 5:
         other.tick()
+    other.pause()
+    assert cli("list", "--json").json["runs"][0]["state"] == "paused"
     other.close()
     app.session.workspace.follow()
     assert (app.last(events.TrainingUpdated).state, app.last(events.TrainingUpdated).steps) == ("paused", 5)

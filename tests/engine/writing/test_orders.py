@@ -6,6 +6,7 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 from charrnn.engine import load
+from charrnn.engine.common.order import Order
 from charrnn.engine.common.slices import finish
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.writing.neighbours import Neighbours
@@ -62,8 +63,13 @@ def test_what_cannot_be_met_is_said(cli, list_model):
 def test_capitals_that_the_list_never_has_are_malformed(names):
     neighbours = Neighbours()
     finish(neighbours.learn(load_corpus(names)))
-    assert neighbours.is_well_formed("Axlfnater") and neighbours.is_well_formed("McRae", asked_for=["McR"])
-    assert not any(map(neighbours.is_well_formed, ["AxlfNater", "kala", "Kaaala", "Ka(la"]))
+    assert neighbours.is_well_formed("Axlfnater", Order()) and neighbours.is_well_formed(
+        "McRae", Order(prefix="McR")
+    )
+    assert not any(
+        neighbours.is_well_formed(item, Order(ends_with="a"))
+        for item in ["AxlfNata", "kala", "Kaaala", "Ka(la"]
+    )
 
 
 def test_unprimed_text_starts_a_record():
