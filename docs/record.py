@@ -10,9 +10,9 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 from rich.cells import cell_len
 
-from charrnn.engine.common.options import Options
 from charrnn.engine.protocol.commands import Open
 from charrnn.engine.session.worker import Worker
+from charrnn.engine.values.options import Options
 from charrnn.tui.app.app import CharRNNApp
 
 SIZE, CELL, FRAME = (104, 32), (9, 18), 0.2

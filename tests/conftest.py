@@ -9,8 +9,8 @@ from hypothesis import HealthCheck, settings
 
 from charrnn.corpora import builtin, catalogue
 from charrnn.engine import train
-from charrnn.engine.common.options import Options
 from charrnn.engine.text.corpus import load_corpus
+from charrnn.engine.values.options import Options
 from charrnn.tui.cli.main import main
 
 SHARED = Path(os.environ.get("CHARRNN_SHARED", Path(__file__).parents[2] / "shared"))

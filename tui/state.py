@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from charrnn.engine.common.lesson_view import LessonView
 from charrnn.engine.common.modes import MODES, ModeRules
-from charrnn.engine.common.options import Options
-from charrnn.engine.common.order import Order
-from charrnn.engine.common.results import Notes, Ranking
-from charrnn.engine.common.settings import DEFAULT_TEMPERATURE, Unit
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol import events
+from charrnn.engine.values.lesson_view import LessonView
+from charrnn.engine.values.options import Options
+from charrnn.engine.values.order import Order
+from charrnn.engine.values.results import Notes, Ranking
+from charrnn.engine.values.settings import DEFAULT_TEMPERATURE, Unit
 
 Send = Callable[[do.Command], None]
 TEMPERATURE_STEP, HOTTEST = 0.05, 3.0

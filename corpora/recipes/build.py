@@ -11,14 +11,14 @@ import numpy as np
 
 from charrnn.corpora.recipes import sources
 from charrnn.engine import resume
-from charrnn.engine.common.options import Options
-from charrnn.engine.common.record import Record, Source
-from charrnn.engine.common.settings import Plan, Shape
 from charrnn.engine.storage import model_file
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.text.splitting import new_split
 from charrnn.engine.training.initial_weights import random_weights
 from charrnn.engine.training.run import Run
+from charrnn.engine.values.options import Options
+from charrnn.engine.values.record import Record, Source
+from charrnn.engine.values.settings import Plan, Shape
 
 RECIPES = {
     "english-ready": (

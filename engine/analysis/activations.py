@@ -6,12 +6,12 @@ import numpy as np
 
 from charrnn.engine.common.arrays import Floats
 from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.common.results import Saturation
-from charrnn.engine.common.settings import STATES
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.hardware.memory import require_memory
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.reading.normalising import normalise, original_places
+from charrnn.engine.values.results import Saturation
+from charrnn.engine.values.settings import STATES
 
 _SHUT, _OPEN = 0.1, 0.9
 _MOST_MEASURED = 5000  # characters

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.common.options import MOST_COMPARED, Variation
-from charrnn.engine.common.record import Record
-from charrnn.engine.common.results import ComparedRun
+from charrnn.engine.values.options import MOST_COMPARED, Variation
+from charrnn.engine.values.record import Record
+from charrnn.engine.values.results import ComparedRun
 
 _SETTINGS = (
     "cell",

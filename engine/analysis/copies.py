@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from charrnn.engine.common.arrays import Ids
 from charrnn.engine.common.modes import END
-from charrnn.engine.common.results import Copy
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.text.batches import probe_hashes
 from charrnn.engine.text.corpus import Corpus
+from charrnn.engine.values.results import Copy
 
 _BLOCK = 1 << 19
 _MOST_MATCHES = 16  # places in one block tried for one probe; more are boilerplate, and any of them will do

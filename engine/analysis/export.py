@@ -16,11 +16,11 @@ from charrnn.engine.analysis.figures import loss_figure
 from charrnn.engine.common.arrays import Floats, Weights
 from charrnn.engine.common.display import HEAT, UNIT, glyph, heat_level, ink, unit_level, visible
 from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.common.record import Record, Source
-from charrnn.engine.common.results import ComparedRun
-from charrnn.engine.common.settings import Sampling, Unit
 from charrnn.engine.network.transcript import Transcript
 from charrnn.engine.storage import atomic, model_file
+from charrnn.engine.values.record import Record, Source
+from charrnn.engine.values.results import ComparedRun
+from charrnn.engine.values.settings import Sampling, Unit
 
 _ROWS = 5
 _PAGE = """<!doctype html>

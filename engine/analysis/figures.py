@@ -6,8 +6,8 @@ from html import escape
 
 from charrnn.engine.common.axes import SERIES_COLOURS, loss_range, ticks
 from charrnn.engine.common.display import one_line
-from charrnn.engine.common.history import Point
-from charrnn.engine.common.results import Saturation
+from charrnn.engine.values.history import Point
+from charrnn.engine.values.results import Saturation
 
 _DASHES = ("none", "9 4", "2 4", "12 4 2 4", "6 6", "16 4")  # so that a line can be told without its colour
 _INK, _GRID = "#222", "#e3e3e3"

@@ -7,13 +7,13 @@ from charrnn.corpora.catalogue import CORPORA
 from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.errors import RecitesError
 from charrnn.engine.common.modes import END
-from charrnn.engine.common.order import Order
-from charrnn.engine.common.record import Record
-from charrnn.engine.common.settings import Sampling
 from charrnn.engine.common.slices import finish
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.split import Split
+from charrnn.engine.values.order import Order
+from charrnn.engine.values.record import Record
+from charrnn.engine.values.settings import Sampling
 from charrnn.engine.writing.items import find_items
 from charrnn.engine.writing.neighbours import Neighbours
 

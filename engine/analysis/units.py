@@ -10,13 +10,13 @@ from charrnn.engine.common.arrays import Floats, Ids
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.modes import END
 from charrnn.engine.common.patterns import find_pattern
-from charrnn.engine.common.results import Ranking, UnitMatch
-from charrnn.engine.common.settings import STATES, Feature
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.text.batches import Spans, cut
 from charrnn.engine.text.bulk_contexts import examples_of
 from charrnn.engine.text.contexts import ContextReader
+from charrnn.engine.values.results import Ranking, UnitMatch
+from charrnn.engine.values.settings import STATES, Feature
 
 MOST_READ = 100_000
 _FEWEST_READ = 200

@@ -10,11 +10,11 @@ from charrnn.engine.analysis import export
 from charrnn.engine.analysis.comparing import side_by_side
 from charrnn.engine.api.training import drive
 from charrnn.engine.common.errors import Notify, Report, quiet
-from charrnn.engine.common.options import OptionKeywords, Variation, options_from
 from charrnn.engine.common.places import Place, Sources, user_path
-from charrnn.engine.common.record import Record
-from charrnn.engine.common.results import ComparedRun
 from charrnn.engine.storage import atomic, model_file, paths
+from charrnn.engine.values.options import OptionKeywords, Variation, options_from
+from charrnn.engine.values.record import Record
+from charrnn.engine.values.results import ComparedRun
 
 _log = logging.getLogger("charrnn")
 

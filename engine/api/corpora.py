@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from charrnn.corpora.catalogue import CORPORA
 from charrnn.engine.common.errors import Notify, Report, quiet
 from charrnn.engine.common.modes import Mode
-from charrnn.engine.common.options import Options
 from charrnn.engine.common.places import Sources, user_path
 from charrnn.engine.reading.decoding import read_in_pieces
 from charrnn.engine.text.corpus import Corpus, load_corpus
+from charrnn.engine.values.options import Options
 
 _log = logging.getLogger("charrnn")
 

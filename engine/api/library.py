@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from charrnn.corpora.catalogue import CORPORA, READY_MODELS
 from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.common.results import Notes, RunSummary
 from charrnn.engine.storage import model_file, paths, saved_runs
 from charrnn.engine.storage.notes import orphaned_notes, read_notes
+from charrnn.engine.values.results import Notes, RunSummary
 
 
 @dataclass(frozen=True)

@@ -19,19 +19,7 @@ from charrnn.engine.analysis.reciting import require_discretion
 from charrnn.engine.common.arrays import Floats
 from charrnn.engine.common.errors import CharRNNError, Notify
 from charrnn.engine.common.modes import LONGEST_ITEM
-from charrnn.engine.common.order import Order
 from charrnn.engine.common.places import Place, user_path
-from charrnn.engine.common.results import Copy, Neighbour, Ranking, Saturation, Score
-from charrnn.engine.common.settings import (
-    DEFAULT_TEMPERATURE,
-    Clamp,
-    Device,
-    Feature,
-    Sampling,
-    Unit,
-    choose_seed,
-    require,
-)
 from charrnn.engine.common.slices import finish
 from charrnn.engine.hardware.blas import one_blas_thread
 from charrnn.engine.hardware.memory import keep_freed_memory
@@ -44,6 +32,18 @@ from charrnn.engine.storage import model_file, paths
 from charrnn.engine.text.alphabet import Alphabet, name_some
 from charrnn.engine.text.split import Split
 from charrnn.engine.text.splitting import stored_split
+from charrnn.engine.values.order import Order
+from charrnn.engine.values.results import Copy, Neighbour, Ranking, Saturation, Score
+from charrnn.engine.values.settings import (
+    DEFAULT_TEMPERATURE,
+    Clamp,
+    Device,
+    Feature,
+    Sampling,
+    Unit,
+    choose_seed,
+    require,
+)
 from charrnn.engine.writing import lines
 from charrnn.engine.writing.items import find_items, fitted, shortfall
 from charrnn.engine.writing.neighbours import Neighbours

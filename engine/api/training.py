@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Unpack
 from charrnn.engine.api.model import Model
 from charrnn.engine.common.display import amount, clock
 from charrnn.engine.common.errors import Notify, Report, quiet
-from charrnn.engine.common.options import OptionKeywords, options_from
 from charrnn.engine.common.places import Place, Sources, user_path
-from charrnn.engine.common.record import Record
 from charrnn.engine.common.signals import on_stop_signal
 from charrnn.engine.hardware.blas import one_blas_thread
 from charrnn.engine.storage import paths
 from charrnn.engine.text.corpus import load_corpus
+from charrnn.engine.values.options import OptionKeywords, options_from
+from charrnn.engine.values.record import Record
 
 if TYPE_CHECKING:
     from charrnn.engine.training.saved_run import SavedRun

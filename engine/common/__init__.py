@@ -1,1 +1,1 @@
-"""Values and helpers that every other package may use. It imports none of them."""
+"""Small helpers that every other package may use. It imports none of them."""

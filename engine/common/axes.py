@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from charrnn.engine.common.history import Point
+from charrnn.engine.values.history import Point
 
 # Told apart by the colour-blind too.
 SERIES_COLOURS = ("#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#d55e00", "#0072b2")

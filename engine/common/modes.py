@@ -1,6 +1,6 @@
 """The two modes of a corpus: running text, and a list of items that stand alone.
 
-What differs between them is in this table, in `text/split.py` and in `session/marks.py`.
+What differs between them is in this table, in the two splits in `text/` and in `workspace/marks.py`.
 """
 
 from dataclasses import dataclass

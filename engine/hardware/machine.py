@@ -10,9 +10,9 @@ import torch
 from torch import Tensor
 
 from charrnn.engine.common.errors import CharRNNError, Notify, reason
-from charrnn.engine.common.options import Options
-from charrnn.engine.common.settings import GATES, Cell, Device
 from charrnn.engine.hardware.threads import in_parallel, single_threaded, usable_threads
+from charrnn.engine.values.options import Options
+from charrnn.engine.values.settings import GATES, Cell, Device
 
 _MEASURING_TIME = 0.04  # seconds for each precision
 _LEAST_GPU_MEMORY = 1 << 29  # bytes

@@ -3,9 +3,9 @@
 import numpy as np
 
 from charrnn.engine.common.arrays import Floats, Ids, Weights
-from charrnn.engine.common.settings import Shape
 from charrnn.engine.network.cells import Layer
 from charrnn.engine.text.contexts import NOTHING
+from charrnn.engine.values.settings import Shape
 
 _ONE = np.ones(1, np.float32)
 

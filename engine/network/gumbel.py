@@ -10,9 +10,9 @@ from itertools import chain, count, islice
 import numpy as np
 
 from charrnn.engine.common.arrays import Floats, Ids
-from charrnn.engine.common.settings import Sampling
 from charrnn.engine.network.sampler import positions_in_block, random_waits, shortlisted, waiting_times
 from charrnn.engine.network.stepper import Stepper
+from charrnn.engine.values.settings import Sampling
 
 _HOTTEST = 1e30  # any hotter is the same, and would overflow
 

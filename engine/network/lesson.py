@@ -10,10 +10,10 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.common.lesson_view import LONGEST_WORD, Drawn, Example, LessonView
-from charrnn.engine.common.settings import Sampling
 from charrnn.engine.network.sampler import probabilities
 from charrnn.engine.reading.normalising import normalise
+from charrnn.engine.values.lesson_view import LONGEST_WORD, Drawn, Example, LessonView
+from charrnn.engine.values.settings import Sampling
 
 _UNITS = 3
 _RATE = 0.5

@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, linear
 
 from charrnn.engine.common.arrays import Weights
-from charrnn.engine.common.settings import Shape
 from charrnn.engine.hardware.machine import LAYERS, compute_type
+from charrnn.engine.values.settings import Shape
 
 # The hidden state and, for an LSTM, the cell state: each (layers, batch, hidden).
 BatchState = tuple[Tensor, ...]

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from charrnn.engine.common.arrays import Floats
-from charrnn.engine.common.settings import Sampling
 from charrnn.engine.network.stepper import Stepper
+from charrnn.engine.values.settings import Sampling
 
 _WAITS_AT_ONCE = 1 << 14
 COLDEST = 1e-30  # below this, the temperature counts as 0

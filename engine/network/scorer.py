@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from torch.nn.functional import cross_entropy
 
 from charrnn.engine.common.arrays import Floats, Ids
-from charrnn.engine.common.settings import LONGEST_NGRAM
 from charrnn.engine.common.slices import Sliced, finish
 from charrnn.engine.hardware.threads import in_parallel, shares, single_threaded
 from charrnn.engine.network.model import BatchState, Network
@@ -18,6 +17,7 @@ from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.batches import Batch, Examples, Spans, cut_by_length
 from charrnn.engine.text.bulk_contexts import examples_of
 from charrnn.engine.text.contexts import REACH
+from charrnn.engine.values.settings import LONGEST_NGRAM
 
 _SLICE_FLOPS = 6e8  # on each thread: a few milliseconds
 _STREAM_LENGTH, _MOST_STREAMS, _WARM_UP = 4096, 32, 256

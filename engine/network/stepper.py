@@ -12,12 +12,12 @@ import numpy as np
 
 from charrnn.engine.common.arrays import Flags, Floats, Ids, Weights
 from charrnn.engine.common.modes import END
-from charrnn.engine.common.record import Record
-from charrnn.engine.common.settings import STATES, Clamp, Unit
 from charrnn.engine.network import cells
 from charrnn.engine.network.fused import FusedHead, FusedLSTM
 from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.contexts import ContextReader, Trail
+from charrnn.engine.values.record import Record
+from charrnn.engine.values.settings import STATES, Clamp, Unit
 
 _BLANK_LINES = 0.03  # a model that expects this share of lines to be blank has learned records
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from charrnn.engine.common.arrays import Floats
 from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.common.results import Column, Guess
-from charrnn.engine.common.settings import Sampling
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.sampler import probabilities, surprise
 from charrnn.engine.network.stepper import State, Stepper
+from charrnn.engine.values.results import Column, Guess
+from charrnn.engine.values.settings import Sampling
 
 MOST_KEPT = 10_000
 

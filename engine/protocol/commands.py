@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from charrnn.engine.common.options import Options, Variation
-from charrnn.engine.common.order import Order
-from charrnn.engine.common.results import Piece
-from charrnn.engine.common.settings import Feature, Unit
+from charrnn.engine.values.options import Options, Variation
+from charrnn.engine.values.order import Order
+from charrnn.engine.values.results import Piece
+from charrnn.engine.values.settings import Feature, Unit
 
 TextSource = Literal["generated", "held-out", "typed", "passage"]
 

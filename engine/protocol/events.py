@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from charrnn.engine.common.history import Moment, Point, Verdict
-from charrnn.engine.common.lesson_view import LessonView
 from charrnn.engine.common.modes import Mode
-from charrnn.engine.common.options import Options
-from charrnn.engine.common.order import Order
-from charrnn.engine.common.results import (
+from charrnn.engine.protocol.commands import Command, Open, TextSource
+from charrnn.engine.values.history import Moment, Point, Verdict
+from charrnn.engine.values.lesson_view import LessonView
+from charrnn.engine.values.options import Options
+from charrnn.engine.values.order import Order
+from charrnn.engine.values.results import (
     Column,
     ComparedRun,
     Neighbour,
@@ -20,8 +21,7 @@ from charrnn.engine.common.results import (
     RunSummary,
     Saturation,
 )
-from charrnn.engine.common.settings import Clamp, Plan, Shape, Unit
-from charrnn.engine.protocol.commands import Command, Open, TextSource
+from charrnn.engine.values.settings import Clamp, Plan, Shape, Unit
 
 
 @dataclass(frozen=True)

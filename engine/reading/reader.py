@@ -12,12 +12,12 @@ from typing import cast
 
 from charrnn.engine.common.errors import CharRNNError, Report, SeveralColumnsError, quiet
 from charrnn.engine.common.modes import LONGEST_ITEM, Mode
-from charrnn.engine.common.options import Options
 from charrnn.engine.hardware.memory import require_memory
 from charrnn.engine.reading import archives, delimited, documents, json_fields, wrappers
 from charrnn.engine.reading.columns import TableColumn, choose_column
 from charrnn.engine.reading.decoding import NotTextError, decode, detect
 from charrnn.engine.reading.normalising import normalise, normalised
+from charrnn.engine.values.options import Options
 
 _DEEPEST_ARCHIVE = 4
 _PACKED = (

@@ -1,7 +1,7 @@
 """The settings that outlast a model."""
 
-from charrnn.engine.common.settings import Sampling
 from charrnn.engine.protocol import commands as do
+from charrnn.engine.values.settings import Sampling
 
 SPEEDS = (2, 5, 15, 30, 60, 120, 300, 1000, 5000)  # characters a second
 

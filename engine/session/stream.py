@@ -3,11 +3,11 @@
 import time
 
 from charrnn.engine.common.modes import END
-from charrnn.engine.common.settings import Sampling, choose_seed
 from charrnn.engine.common.slices import Sliced, finish
 from charrnn.engine.network.sampler import draw, probabilities
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.network.transcript import MOST_KEPT, Transcript
+from charrnn.engine.values.settings import Sampling, choose_seed
 
 _FORGOTTEN_AT_ONCE = 2000
 _MOST_AT_ONCE = 300  # characters; a stream that falls behind goes on from now, and does not rush to catch up

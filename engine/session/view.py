@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from charrnn.engine.common.results import Column
-from charrnn.engine.common.settings import Sampling, Unit
 from charrnn.engine.network.transcript import Transcript
 from charrnn.engine.protocol.events import Emit, Predicted, TextWritten, UnitsTraced
+from charrnn.engine.values.results import Column
+from charrnn.engine.values.settings import Sampling, Unit
 
 _TRACED = 1000  # characters
 _FEWEST_ROWS = 9  # a bar for each digit key

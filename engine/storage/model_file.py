@@ -14,9 +14,9 @@ import safetensors.numpy
 
 from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.errors import CharRNNError, reason
-from charrnn.engine.common.record import FORMAT, Record
 from charrnn.engine.storage import atomic, small_tables
 from charrnn.engine.storage.migrations import migrate
+from charrnn.engine.values.record import FORMAT, Record
 
 _KEY = "charrnn"
 

@@ -15,8 +15,8 @@ import msgspec
 
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.places import home
-from charrnn.engine.common.results import Notes
 from charrnn.engine.storage import atomic
+from charrnn.engine.values.results import Notes
 
 
 def read_notes(run_id: str) -> Notes:

@@ -11,11 +11,11 @@ from pathlib import Path
 from charrnn.corpora.catalogue import CORPORA, READY_MODELS
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.places import home
-from charrnn.engine.common.record import Record
-from charrnn.engine.common.results import Notes, RunSummary
 from charrnn.engine.storage import atomic, model_file, notes
 from charrnn.engine.storage.atomic import locked
 from charrnn.engine.storage.paths import SUFFIX, run_path
+from charrnn.engine.values.record import Record
+from charrnn.engine.values.results import Notes, RunSummary
 
 
 def dated_paths() -> list[tuple[float, Path]]:

@@ -9,8 +9,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from charrnn.engine.common.arrays import Flags, Ids
-from charrnn.engine.common.settings import LONGEST_NGRAM
 from charrnn.engine.text.alphabet import Alphabet
+from charrnn.engine.values.settings import LONGEST_NGRAM
 
 _HASH_FACTORS = np.array([pow(0x9E3779B97F4A7C15, power, 2**64 - 59) for power in range(1, 65)], np.uint64)
 _MOST_SEQUENCES = 512

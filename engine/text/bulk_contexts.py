@@ -3,10 +3,10 @@
 import numpy as np
 
 from charrnn.engine.common.arrays import Flags, Ids
-from charrnn.engine.common.settings import LONGEST_NGRAM, Shape
 from charrnn.engine.text import contexts
 from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.batches import Batch, Examples
+from charrnn.engine.values.settings import LONGEST_NGRAM, Shape
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 

@@ -14,8 +14,8 @@ repeats a name that it has just met. This is the plain form; bulk_contexts.py do
 
 from typing import Any, NamedTuple
 
-from charrnn.engine.common.settings import Shape
 from charrnn.engine.text.alphabet import Alphabet
+from charrnn.engine.values.settings import Shape
 
 REACH = 2048  # characters that recall looks back over
 RECALL_LENGTHS = (1, 2, 3, 5, 8, 12)

@@ -12,16 +12,16 @@ from charrnn.engine.common.arrays import Ids
 from charrnn.engine.common.display import plural
 from charrnn.engine.common.errors import CharRNNError, Report, quiet
 from charrnn.engine.common.modes import END, Mode
-from charrnn.engine.common.options import Options
 from charrnn.engine.common.places import Place, Sources, user_path
-from charrnn.engine.common.record import Source
-from charrnn.engine.common.settings import MOST_SYMBOLS
 from charrnn.engine.reading.normalising import PIECE, normalised
 from charrnn.engine.reading.reader import Reader
 from charrnn.engine.storage import paths
 from charrnn.engine.text import lists
 from charrnn.engine.text.alphabet import CODE_POINTS, Alphabet, code_points
 from charrnn.engine.text.batches import Spans
+from charrnn.engine.values.options import Options
+from charrnn.engine.values.record import Source
+from charrnn.engine.values.settings import MOST_SYMBOLS
 
 _MODE_SAMPLE = 100_000
 

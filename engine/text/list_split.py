@@ -8,11 +8,11 @@ import numpy as np
 
 from charrnn.engine.common.arrays import Flags, Ids
 from charrnn.engine.common.modes import END
-from charrnn.engine.common.settings import Plan, Shape
 from charrnn.engine.text.batches import Batch, Examples, Spans, cut, cut_by_length
 from charrnn.engine.text.bulk_contexts import examples_of
 from charrnn.engine.text.corpus import Corpus
 from charrnn.engine.text.split import Split
+from charrnn.engine.values.settings import Plan, Shape
 
 
 class ListSplit(Split):

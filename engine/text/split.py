@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from charrnn.engine.common.arrays import Flags, Floats
-from charrnn.engine.common.settings import Context, Plan, Shape
 from charrnn.engine.text.batches import Batch, Examples
 from charrnn.engine.text.corpus import Corpus
+from charrnn.engine.values.settings import Context, Plan, Shape
 
 
 class Split(ABC):

@@ -4,11 +4,11 @@ import math
 
 from charrnn.engine.common.errors import Report, quiet
 from charrnn.engine.common.places import Place
-from charrnn.engine.common.record import Record
 from charrnn.engine.text.corpus import Corpus, reload_corpus
 from charrnn.engine.text.list_split import ListSplit
 from charrnn.engine.text.split import Split
 from charrnn.engine.text.text_split import TextSplit
+from charrnn.engine.values.record import Record
 
 _USUAL_HOLDOUT = 100_000  # characters
 _SMALLEST_TEXT, _SMALLEST_LIST = 1000, 50  # characters, and items, from which anything is held out

@@ -8,13 +8,13 @@ import numpy as np
 
 from charrnn.engine.common.arrays import Flags, Ids
 from charrnn.engine.common.modes import END
-from charrnn.engine.common.settings import LONGEST_NGRAM, Plan, Shape
 from charrnn.engine.text.batches import Batch, Examples, Spans, cut, gaps_between
 from charrnn.engine.text.bulk_contexts import examples_of
 from charrnn.engine.text.contexts import NOTHING, REACH, recall_hash
 from charrnn.engine.text.corpus import Corpus
 from charrnn.engine.text.repeats import find_repeats
 from charrnn.engine.text.split import Split
+from charrnn.engine.values.settings import LONGEST_NGRAM, Plan, Shape
 
 # Without resets the network never learns to start cold, as it must after every prime.
 _RESET_SHARE = 0.02

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from charrnn.engine.common.arrays import Weights
-from charrnn.engine.common.record import Record
-from charrnn.engine.common.settings import Sampling
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.model import Network
 from charrnn.engine.network.scorer import Scorer
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.text.batches import Batch
 from charrnn.engine.text.split import Split
+from charrnn.engine.values.record import Record
+from charrnn.engine.values.settings import Sampling
 from charrnn.engine.writing.items import short_sample
 
 _FINAL_CHECK_SIZE = 500_000  # characters

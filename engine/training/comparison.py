@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from charrnn.engine.common.errors import Notify, Report
-from charrnn.engine.common.options import Options, Variation
 from charrnn.engine.common.places import Sources
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.training.design import Design, design_run
+from charrnn.engine.values.options import Options, Variation
 
 # The fields that each setting stands for, in the shape and in the plan. Any other setting, such as the preset
 # or the column, changes everything at once, so its runs are each planned by themselves.

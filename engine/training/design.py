@@ -7,15 +7,15 @@ import numpy as np
 
 from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.errors import CharRNNError, Notify
-from charrnn.engine.common.options import Options
-from charrnn.engine.common.record import Record
-from charrnn.engine.common.settings import Plan, Shape
 from charrnn.engine.hardware.machine import measure_machine
 from charrnn.engine.text.corpus import Corpus
 from charrnn.engine.text.split import Split
 from charrnn.engine.training.initial_weights import inherited_weights, random_weights
 from charrnn.engine.training.planner import describe, make_plan
 from charrnn.engine.training.starters import Parent, helpful_starter, read_parent
+from charrnn.engine.values.options import Options
+from charrnn.engine.values.record import Record
+from charrnn.engine.values.settings import Plan, Shape
 
 
 @dataclass(frozen=True)

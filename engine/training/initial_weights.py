@@ -3,7 +3,7 @@
 import numpy as np
 
 from charrnn.engine.common.arrays import Floats, Ids, Weights
-from charrnn.engine.common.settings import LARGE_ALPHABET, Shape
+from charrnn.engine.values.settings import LARGE_ALPHABET, Shape
 
 
 def random_weights(shape: Shape, seed: int) -> Weights:

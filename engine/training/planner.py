@@ -10,9 +10,6 @@ from typing import Any, get_args
 import numpy as np
 
 from charrnn.engine.common.errors import CharRNNError, Notify
-from charrnn.engine.common.options import Options
-from charrnn.engine.common.record import Record
-from charrnn.engine.common.settings import LARGE_ALPHABET, Context, Plan, Shape
 from charrnn.engine.hardware.machine import Machine, choose_device, machine_kind, measure_machine
 from charrnn.engine.hardware.memory import require_memory
 from charrnn.engine.text.alphabet import Alphabet
@@ -20,6 +17,9 @@ from charrnn.engine.text.corpus import Corpus
 from charrnn.engine.text.split import Split
 from charrnn.engine.text.splitting import new_split
 from charrnn.engine.training.starters import Parent, starter_recipe
+from charrnn.engine.values.options import Options
+from charrnn.engine.values.record import Record
+from charrnn.engine.values.settings import LARGE_ALPHABET, Context, Plan, Shape
 
 _WIDTHS = (64, 96, 128, 160, 192, 256, 320, 384, 512, 768, 1024)
 _CANDIDATES = 256

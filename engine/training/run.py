@@ -10,8 +10,6 @@ from torch import Tensor
 
 from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.errors import CharRNNError, Notify
-from charrnn.engine.common.history import Moment, Point
-from charrnn.engine.common.record import Record
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.hardware.memory import keep_freed_memory
 from charrnn.engine.hardware.threads import single_threaded
@@ -21,6 +19,8 @@ from charrnn.engine.text.split import Split
 from charrnn.engine.training import schedule
 from charrnn.engine.training.checker import Checker
 from charrnn.engine.training.trainer import Trainer
+from charrnn.engine.values.history import Moment, Point
+from charrnn.engine.values.record import Record
 
 _CHECKING_SHARE = 0.06  # of a timed run, beyond which a check waits
 _MOST_ROLLBACKS = 5

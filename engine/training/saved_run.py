@@ -10,10 +10,10 @@ from pathlib import Path
 from msgspec import structs
 
 from charrnn.engine.common.errors import CharRNNError, reason
-from charrnn.engine.common.record import Record
 from charrnn.engine.storage import atomic, model_file, paths
 from charrnn.engine.storage.small_tables import as_stored
 from charrnn.engine.training.run import Run
+from charrnn.engine.values.record import Record
 
 _SAVE_SHARE = 0.01  # of the time, as far as the limits below allow
 _SOONEST_SAVE, _LATEST_SAVE = 5.0, 25.0

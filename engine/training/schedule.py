@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from charrnn.engine.common.record import Record
+from charrnn.engine.values.record import Record
 
 _CHECKS = 20  # in each phase, after the one at its start
 _POINTS = 150  # of the training curve, in each phase

@@ -8,9 +8,6 @@ import numpy as np
 
 from charrnn.corpora.catalogue import CORPORA, READY_MODELS
 from charrnn.engine.common.arrays import Floats, Weights
-from charrnn.engine.common.options import Options
-from charrnn.engine.common.record import Record
-from charrnn.engine.common.settings import Plan
 from charrnn.engine.network.sampler import surprise
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.storage import model_file
@@ -18,6 +15,9 @@ from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.corpus import Corpus
 from charrnn.engine.text.split import Split
 from charrnn.engine.text.splitting import new_split
+from charrnn.engine.values.options import Options
+from charrnn.engine.values.record import Record
+from charrnn.engine.values.settings import Plan
 
 _LARGEST_TEXT, _LARGEST_LIST = 300_000, 60_000  # characters; on more, a run from scratch soon catches up
 _SMALLEST = 100

@@ -6,8 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from charrnn.engine.common.errors import CharRNNError, Notify, Report, quiet
-from charrnn.engine.common.options import Options
-from charrnn.engine.common.settings import Shape
 from charrnn.engine.storage import atomic, model_file, paths, saved_runs
 from charrnn.engine.storage.model_file import StoredModel
 from charrnn.engine.storage.small_tables import as_stored
@@ -19,6 +17,8 @@ from charrnn.engine.training.initial_weights import inherited_weights
 from charrnn.engine.training.planner import refit
 from charrnn.engine.training.run import Run
 from charrnn.engine.training.saved_run import SavedRun
+from charrnn.engine.values.options import Options
+from charrnn.engine.values.settings import Shape
 
 _OTHER_FORMATS = (
     ".csv",

@@ -11,7 +11,6 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from charrnn.engine.common.arrays import Flags, Floats, Ids, Weights
-from charrnn.engine.common.settings import Plan
 from charrnn.engine.hardware.machine import mixed_precision
 from charrnn.engine.hardware.threads import in_parallel, shares
 from charrnn.engine.network.model import Candidates, Dropout, Network
@@ -19,6 +18,7 @@ from charrnn.engine.text.batches import Examples
 from charrnn.engine.text.contexts import NOTHING
 from charrnn.engine.text.split import Split
 from charrnn.engine.training.optimizer import AdamW, RowAdagrad
+from charrnn.engine.values.settings import Plan
 
 _UNSCORED = -100  # cross_entropy's ignore_index
 _NEW_SYMBOL_RATE = 0.03

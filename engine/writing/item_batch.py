@@ -5,10 +5,10 @@ from copy import copy
 import numpy as np
 
 from charrnn.engine.common.arrays import Flags, Floats, Ids
-from charrnn.engine.common.settings import LONGEST_NGRAM
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.text.batches import Batch
 from charrnn.engine.text.bulk_contexts import examples_of
+from charrnn.engine.values.settings import LONGEST_NGRAM
 
 
 class ItemBatch:

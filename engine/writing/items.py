@@ -7,12 +7,12 @@ import numpy as np
 
 from charrnn.engine.common.errors import CharRNNError, Notify
 from charrnn.engine.common.modes import END
-from charrnn.engine.common.order import Order
-from charrnn.engine.common.settings import Sampling
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.sampler import write
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.text.alphabet import Alphabet, name_some
+from charrnn.engine.values.order import Order
+from charrnn.engine.values.settings import Sampling
 from charrnn.engine.writing.neighbours import Neighbours
 from charrnn.engine.writing.steering import Steerer, Weighted
 

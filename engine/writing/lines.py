@@ -6,12 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from charrnn.engine.common.modes import END
-from charrnn.engine.common.settings import Sampling
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.gumbel import draw_each, write_quickly
 from charrnn.engine.network.stepper import State, Stepper
 from charrnn.engine.reading.normalising import normalise
 from charrnn.engine.text.contexts import REACH
+from charrnn.engine.values.settings import Sampling
 
 RECORD_END = END + END
 _READ_BACK = 300  # characters that the network reads before it suggests; recall sees further

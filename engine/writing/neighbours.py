@@ -9,11 +9,11 @@ import numpy as np
 
 from charrnn.engine.common.arrays import Ids
 from charrnn.engine.common.modes import END, LONGEST_ITEM
-from charrnn.engine.common.order import Order
-from charrnn.engine.common.results import Neighbour
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.text.corpus import Corpus
 from charrnn.engine.text.lists import items_in
+from charrnn.engine.values.order import Order
+from charrnn.engine.values.results import Neighbour
 
 _BLOCK = 20_000  # items compared at once
 _SHAPES_FROM = 40_000  # characters

@@ -9,11 +9,11 @@ import numpy as np
 
 from charrnn.engine.common.arrays import Floats, Ids
 from charrnn.engine.common.modes import END, LONGEST_ITEM
-from charrnn.engine.common.order import Order
-from charrnn.engine.common.settings import Sampling
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.gumbel import draw_each
 from charrnn.engine.network.stepper import Stepper
+from charrnn.engine.values.order import Order
+from charrnn.engine.values.settings import Sampling
 from charrnn.engine.writing.item_batch import ItemBatch
 
 _COOLEST = 0.05  # for weights; at temperature 0 nothing could be forced

@@ -13,7 +13,7 @@ import pytest
 from rich.cells import cell_len
 
 from charrnn.engine import train
-from charrnn.engine.common.history import Point
+from charrnn.engine.values.history import Point
 from charrnn.tui.widgets.wrapping import spacing_marks
 from tests.conftest import SMALL
 from tests.terminal_app import COMMAND, until

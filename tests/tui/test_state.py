@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from charrnn.engine import load, train
-from charrnn.engine.common.options import Options
 from charrnn.engine.protocol import commands as do
+from charrnn.engine.values.options import Options
 from tests.conftest import SMALL, made_up_names, story
 from tests.tui.user import running
 

@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager
 
 from textual.events import Key
 
-from charrnn.engine.common.options import Options
 from charrnn.engine.protocol.commands import Open
 from charrnn.engine.session.worker import Worker
+from charrnn.engine.values.options import Options
 from charrnn.tui.app.app import CharRNNApp
 from tests.conftest import SMALL
 

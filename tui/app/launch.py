@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from charrnn.engine.common.options import Options
 from charrnn.engine.common.places import user_path
 from charrnn.engine.common.signals import on_stop_signal
 from charrnn.engine.protocol.commands import Open
 from charrnn.engine.session.worker import Worker
+from charrnn.engine.values.options import Options
 from charrnn.tui.app.app import CharRNNApp
 
 

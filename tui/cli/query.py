@@ -11,8 +11,8 @@ from cyclopts import Parameter
 from charrnn import engine
 from charrnn.engine.common.display import glyph, one_line
 from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.common.results import Score
-from charrnn.engine.common.settings import Device, Feature
+from charrnn.engine.values.results import Score
+from charrnn.engine.values.settings import Device, Feature
 from charrnn.tui.cli.output import AsJson, Text, notify, write, write_facts, write_json
 from charrnn.tui.cli.train import Force, MovedCorpus
 

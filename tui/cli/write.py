@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.modes import LONGEST_ITEM
-from charrnn.engine.common.settings import DEFAULT_TEMPERATURE, choose_seed
+from charrnn.engine.values.settings import DEFAULT_TEMPERATURE, choose_seed
 from charrnn.tui.cli.output import AsJson, Text, notify, write, write_json
 from charrnn.tui.cli.query import load
 from charrnn.tui.cli.train import MovedCorpus

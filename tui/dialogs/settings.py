@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from charrnn.engine.common.options import Options
 from charrnn.engine.protocol.events import ModelOpened
+from charrnn.engine.values.options import Options
 from charrnn.tui.dialogs.form import Field, Form, yes_or_no
 
 _KINDS: dict[str, Callable[[str], object]] = {

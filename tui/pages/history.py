@@ -10,10 +10,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from charrnn.engine.common.display import one_line
-from charrnn.engine.common.options import Variation
-from charrnn.engine.common.results import comparison_table
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Event, Overlaid, TrainingUpdated
+from charrnn.engine.values.options import Variation
+from charrnn.engine.values.results import comparison_table
 from charrnn.tui.dialogs.prompts import Ask, ChooseSeveral
 from charrnn.tui.pages.page import Page
 from charrnn.tui.panes import keys

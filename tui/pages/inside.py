@@ -10,9 +10,9 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 
 from charrnn.engine.common.display import unit_level
-from charrnn.engine.common.results import Saturation
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Event, GatesMeasured, UnitsTraced
+from charrnn.engine.values.results import Saturation
 from charrnn.tui.pages.page import Page
 from charrnn.tui.panes import keys
 from charrnn.tui.state import AppState, Send

@@ -12,10 +12,10 @@ from textual.binding import Binding
 
 from charrnn.engine.common.display import one_line, plural
 from charrnn.engine.common.modes import LONGEST_ITEM
-from charrnn.engine.common.order import Order
-from charrnn.engine.common.results import Neighbour
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Event, ItemsFound, NotesUpdated, Noticed
+from charrnn.engine.values.order import Order
+from charrnn.engine.values.results import Neighbour
 from charrnn.tui.dialogs.form import Field, Form
 from charrnn.tui.pages.page import Page
 from charrnn.tui.panes import keys

@@ -3,9 +3,9 @@
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from charrnn.engine.common.lesson_view import LONGEST_WORD
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Event, LessonUpdated
+from charrnn.engine.values.lesson_view import LONGEST_WORD
 from charrnn.tui.dialogs.prompts import Ask
 from charrnn.tui.pages.lesson_board import Board
 from charrnn.tui.pages.lesson_text import steps

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from rich.segment import Segment
 
 from charrnn.engine.common.display import glyph, heat_level, one_line, unit_level
-from charrnn.engine.common.lesson_view import Example, LessonView
+from charrnn.engine.values.lesson_view import Example, LessonView
 from charrnn.tui.widgets.painted import Line, Palette, StateView, bar, cell, fit
 
 _LABELS = 9  # columns

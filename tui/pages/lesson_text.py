@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from charrnn.engine.common.display import glyph
-from charrnn.engine.common.lesson_view import LessonView
+from charrnn.engine.values.lesson_view import LessonView
 
 
 class Step(NamedTuple):

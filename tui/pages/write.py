@@ -12,9 +12,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from charrnn.engine.common.modes import ended
-from charrnn.engine.common.results import MODEL, USER, Piece
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Event, PieceChanged
+from charrnn.engine.values.results import MODEL, USER, Piece
 from charrnn.tui.dialogs.prompts import Choose
 from charrnn.tui.dialogs.save import ask_and_save
 from charrnn.tui.pages.page import Page

@@ -9,9 +9,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from charrnn.engine.common.display import amount, clock, one_line
-from charrnn.engine.common.options import Options
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Event, ModelOpened, Overlaid, TrainingUpdated
+from charrnn.engine.values.options import Options
 from charrnn.tui.dialogs.settings import SettingsDialog
 from charrnn.tui.panes.main_pane import MainPane
 from charrnn.tui.state import AppState, Send, any_of

@@ -10,10 +10,10 @@ from textual.content import Content
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from charrnn.engine.common.results import Ranking, UnitMatch
-from charrnn.engine.common.settings import Feature
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Event, Noticed
+from charrnn.engine.values.results import Ranking, UnitMatch
+from charrnn.engine.values.settings import Feature
 from charrnn.tui.dialogs.prompts import Ask, Choices
 from charrnn.tui.panes.main_pane import MainPane
 from charrnn.tui.state import AppState, Send

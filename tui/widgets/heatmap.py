@@ -7,9 +7,9 @@ from rich.segment import Segment
 from textual import events
 
 from charrnn.engine.common.display import glyph, heat_level
-from charrnn.engine.common.results import Column, Guess
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Predicted
+from charrnn.engine.values.results import Column, Guess
 from charrnn.tui.state import AppState, Send
 from charrnn.tui.widgets.painted import Line, Palette, StateView, bar, cell
 

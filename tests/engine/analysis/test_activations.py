@@ -5,11 +5,11 @@ import pytest
 import torch
 
 from charrnn.engine import train
-from charrnn.engine.common.settings import STATES, UNIT_KINDS
 from charrnn.engine.network.model import Network
 from charrnn.engine.storage import model_file
 from charrnn.engine.text.batches import Spans, cut
 from charrnn.engine.text.bulk_contexts import examples_of
+from charrnn.engine.values.settings import STATES, UNIT_KINDS
 from tests.conftest import SMALL, story
 
 TEXT = story(1)

@@ -12,13 +12,13 @@ from charrnn.engine import CharRNNError, train
 from charrnn.engine.analysis import copies
 from charrnn.engine.analysis.baseline import counting_loss
 from charrnn.engine.analysis.units import feature_values
-from charrnn.engine.common.history import Point
-from charrnn.engine.common.options import Options
-from charrnn.engine.common.results import Copy
 from charrnn.engine.common.slices import finish
 from charrnn.engine.network.lesson import Lesson
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.text.text_split import TextSplit
+from charrnn.engine.values.history import Point
+from charrnn.engine.values.options import Options
+from charrnn.engine.values.results import Copy
 from tests.conftest import SMALL, story
 
 UNSEEN = builtin.brackets()[-20_000:]

@@ -4,7 +4,7 @@ from dataclasses import fields
 import pytest
 
 from charrnn import engine
-from charrnn.engine.common.options import OptionKeywords, Options
+from charrnn.engine.values.options import OptionKeywords, Options
 
 
 def test_trains_keywords_are_the_commands_flags():

@@ -9,11 +9,11 @@ import pytest
 import torch
 
 from charrnn.engine import resume, train
-from charrnn.engine.common.history import Point, read_curves
 from charrnn.engine.hardware import memory
 from charrnn.engine.hardware.threads import in_parallel, single_threaded
 from charrnn.engine.storage import model_file
 from charrnn.engine.training.checker import Checker
+from charrnn.engine.values.history import Point, read_curves
 from tests.conftest import SMALL
 
 

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from charrnn.engine import CharRNNError, train
-from charrnn.engine.common.settings import Context, Sampling
 from charrnn.engine.network import cells
 from charrnn.engine.network.fused import FusedLSTM
 from charrnn.engine.network.gumbel import draw_each, write_quickly
@@ -15,9 +14,10 @@ from charrnn.engine.network.model import Network
 from charrnn.engine.network.sampler import probabilities, surprise, write
 from charrnn.engine.network.scorer import Scorer
 from charrnn.engine.network.stepper import Stepper
-from charrnn.engine.session.marks import loop_start
 from charrnn.engine.storage import model_file
 from charrnn.engine.training.initial_weights import random_weights
+from charrnn.engine.values.settings import Context, Sampling
+from charrnn.engine.workspace.marks import loop_start
 from charrnn.engine.writing.item_batch import ItemBatch
 from tests.conftest import SMALL, made_up_names, story
 

@@ -1,7 +1,7 @@
-from charrnn.engine.common.options import Options
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol import events
 from charrnn.engine.session.session import Session
+from charrnn.engine.values.options import Options
 
 
 class Driver:

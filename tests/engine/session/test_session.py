@@ -7,8 +7,6 @@ import pytest
 
 from charrnn.engine import CharRNNError, load, train
 from charrnn.engine.analysis.units import feature_values
-from charrnn.engine.common.options import Options
-from charrnn.engine.common.settings import Unit
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol import events
 from charrnn.engine.session import stream
@@ -17,6 +15,8 @@ from charrnn.engine.storage.notes import read_notes
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.training.design import design_run
 from charrnn.engine.training.starting import start_run
+from charrnn.engine.values.options import Options
+from charrnn.engine.values.settings import Unit
 from tests.conftest import SMALL, made_up_names, story
 from tests.engine.session.driver import Driver
 

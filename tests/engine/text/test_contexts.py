@@ -5,12 +5,12 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from charrnn.engine.common.settings import Context, Shape
 from charrnn.engine.text import contexts
 from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.batches import Spans, cut
 from charrnn.engine.text.bulk_contexts import examples_of
 from charrnn.engine.text.contexts import ContextReader
+from charrnn.engine.values.settings import Context, Shape
 
 ALPHABET = Alphabet("\n ,ABabé字")
 SHAPE = Shape(len(ALPHABET), "lstm", 1, 1, 1, get_args(Context), 1_000_003)

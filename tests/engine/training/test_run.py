@@ -10,12 +10,12 @@ import torch
 
 from charrnn.engine import CharRNNError, load, resume, train
 from charrnn.engine.api.training import drive
-from charrnn.engine.common.options import Options
 from charrnn.engine.storage import model_file, paths, saved_runs
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.training import saved_run
 from charrnn.engine.training.design import design_run
 from charrnn.engine.training.starting import start_run
+from charrnn.engine.values.options import Options
 from tests.conftest import SMALL, SMALL_FLAGS, story
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from charrnn.engine import load, train
-from charrnn.engine.common.options import Options
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.training.starters import helpful_starter
+from charrnn.engine.values.options import Options
 from tests.conftest import saved, story
 
 

@@ -6,9 +6,9 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 from charrnn.engine import load
-from charrnn.engine.common.order import Order
 from charrnn.engine.common.slices import finish
 from charrnn.engine.text.corpus import load_corpus
+from charrnn.engine.values.order import Order
 from charrnn.engine.writing.neighbours import Neighbours
 from tests.conftest import made_up_names
 

@@ -4,10 +4,10 @@ import math
 from dataclasses import replace
 from pathlib import Path
 
-from charrnn.engine.common.options import Options
-from charrnn.engine.common.record import Record
 from charrnn.engine.protocol.events import ModelOpened, TrainingUpdated
 from charrnn.engine.text.corpus import Corpus
+from charrnn.engine.values.options import Options
+from charrnn.engine.values.record import Record
 
 _PREVIEW = 400  # characters
 

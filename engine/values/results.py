@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from charrnn.engine.common.display import amount, clock
-from charrnn.engine.common.history import Point
-from charrnn.engine.common.settings import Shape, Unit
+from charrnn.engine.values.history import Point
+from charrnn.engine.values.settings import Shape, Unit
 
 GOOD_CORRELATION = 0.5
 USER, MODEL = "u", "m"

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypedDict, get_args, get_type_hints
 
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.modes import Mode
-from charrnn.engine.common.settings import LONGEST_NGRAM, MOST_LAYERS, Cell, Device, Precision, require
+from charrnn.engine.values.settings import LONGEST_NGRAM, MOST_LAYERS, Cell, Device, Precision, require
 
 DEFAULT_TIME = "60s"
 MOST_COMPARED = 6  # runs on one chart

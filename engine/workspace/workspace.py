@@ -11,23 +11,23 @@ from charrnn.engine.analysis.baseline import counting_loss
 from charrnn.engine.analysis.reciting import require_discretion
 from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.errors import CharRNNError, RecitesError, Report
-from charrnn.engine.common.options import Options
-from charrnn.engine.common.record import Record
-from charrnn.engine.common.settings import Clamp
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import ConfirmationNeeded, Emit, Noticed
-from charrnn.engine.session.chores import Chores
-from charrnn.engine.session.marks import new_marker
-from charrnn.engine.session.notebook import Notebook
-from charrnn.engine.session.status import model_opened, training_updated
 from charrnn.engine.storage import atomic, model_file, paths
 from charrnn.engine.storage.model_file import StoredModel
 from charrnn.engine.storage.saved_runs import seconds_left_now
 from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.split import Split
 from charrnn.engine.text.splitting import stored_split
+from charrnn.engine.values.options import Options
+from charrnn.engine.values.record import Record
+from charrnn.engine.values.settings import Clamp
+from charrnn.engine.workspace.chores import Chores
+from charrnn.engine.workspace.marks import new_marker
+from charrnn.engine.workspace.notebook import Notebook
+from charrnn.engine.workspace.status import model_opened, training_updated
 
 if TYPE_CHECKING:
     from charrnn.engine.training.saved_run import SavedRun

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.modes import LONGEST_ITEM
 from charrnn.engine.common.patterns import find_pattern
-from charrnn.engine.common.settings import require
+from charrnn.engine.values.settings import require
 
 _LITERAL = re.compile(r"([\w '-]+)(\$?)")
 _PATIENCE = 0.2  # seconds for a pattern to match one item

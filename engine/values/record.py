@@ -6,9 +6,9 @@ from uuid import uuid4
 
 import msgspec
 
-from charrnn.engine.common.history import Moment, Point, Verdict, read_curves
 from charrnn.engine.common.modes import MODES, Mode, ModeRules
-from charrnn.engine.common.settings import Plan, Shape
+from charrnn.engine.values.history import Moment, Point, Verdict, read_curves
+from charrnn.engine.values.settings import Plan, Shape
 
 FORMAT = 2
 

@@ -1,0 +1,1 @@
+"""The settings, records and results that packages hand to each other. They hold no tensors."""

@@ -1,0 +1,1 @@
+"""The model that is open in the app, with its corpus and its notes."""
