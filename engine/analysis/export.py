@@ -17,11 +17,18 @@ from charrnn.engine.common.arrays import Floats, Weights
 from charrnn.engine.common.display import HEAT, UNIT, glyph, heat_level, ink, unit_level, visible
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.network.transcript import Transcript
-from charrnn.engine.storage import atomic, model_file
+from charrnn.engine.storage import atomic, model_file, paths
 from charrnn.engine.values.record import Record, Source
 from charrnn.engine.values.results import ComparedRun
 from charrnn.engine.values.settings import Sampling, Unit
 
+_FLAGS = {
+    paths.SUFFIX: (),
+    ".csv": (),
+    ".svg": (),
+    ".npz": ("text",),
+    ".html": ("text", "temperature", "unit"),
+}
 _ROWS = 5
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>{title}</title>
@@ -61,6 +68,17 @@ def require_ending(path: Path, endings: Sequence[str]) -> str:
         raise CharRNNError(
             f"Cannot tell what to write to {path}. End its name in {', '.join(filter(None, endings))}"
         )
+    return ending
+
+
+def checked_ending(path: Path, text: str | None, temperature: float | None, unit: object) -> str:
+    """The path's ending, if it can be written and every flag that is given does something for it."""
+    ending = require_ending(path, list(_FLAGS))
+    for name, value in {"text": text, "temperature": temperature, "unit": unit}.items():
+        if value is not None and name not in _FLAGS[ending]:
+            raise CharRNNError(f"--{name} does nothing for a {ending} file. Leave it out")
+    if unit and temperature is not None:
+        raise CharRNNError("--temperature does nothing for a unit's page. Leave it out")
     return ending
 
 

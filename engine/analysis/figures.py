@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from charrnn.engine.common.axes import SERIES_COLOURS, loss_range, ticks
 from charrnn.engine.common.display import one_line
+from charrnn.engine.values.axes import SERIES_COLOURS, loss_range, ticks
 from charrnn.engine.values.history import Point
 from charrnn.engine.values.results import Saturation
 

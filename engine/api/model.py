@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice, tee
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,14 +22,13 @@ from charrnn.engine.common.modes import LONGEST_ITEM
 from charrnn.engine.common.places import Place, user_path
 from charrnn.engine.common.slices import finish
 from charrnn.engine.hardware.blas import one_blas_thread
-from charrnn.engine.hardware.memory import keep_freed_memory
 from charrnn.engine.network.gumbel import write_quickly
 from charrnn.engine.network.sampler import probabilities
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.network.transcript import Transcript, within_limit
-from charrnn.engine.reading.normalising import normalise, normalised, original_places, split_lines
+from charrnn.engine.reading.normalising import normalise, normalised, original_places
 from charrnn.engine.storage import model_file, paths
-from charrnn.engine.text.alphabet import Alphabet, name_some
+from charrnn.engine.text.alphabet import Alphabet, name_skipped
 from charrnn.engine.text.split import Split
 from charrnn.engine.text.splitting import stored_split
 from charrnn.engine.values.order import Order
@@ -49,15 +48,8 @@ from charrnn.engine.writing.items import find_items, fitted, shortfall
 from charrnn.engine.writing.neighbours import Neighbours
 
 if TYPE_CHECKING:
-    from charrnn.engine.network.scorer import Scorer
+    from charrnn.engine.api.scoring import TextScorer
 
-_EXPORT_FLAGS = {
-    paths.SUFFIX: (),
-    ".csv": (),
-    ".svg": (),
-    ".npz": ("text",),
-    ".html": ("text", "temperature", "unit"),
-}
 _LONGEST_RECORD = 5000
 _log = logging.getLogger("charrnn")
 
@@ -219,14 +211,7 @@ class Model:
         self, text: str | Iterable[str], per_line: bool = False
     ) -> Iterator[tuple[str, Floats, Score]]:
         """Each line, or each piece of a text read in order, with its characters' losses and its score."""
-        pieces = normalised([text] if isinstance(text, str) else text)
-        unknown: set[str] = set()
-        for part, losses in (self._score_lines if per_line or self._item_end else self._score_pieces)(pieces):
-            skipped = len(part) + len(self._item_end) - len(losses)
-            if skipped:
-                unknown.update(self.alphabet.unknown(part))
-            yield part, losses, Score(len(losses), float(losses.sum(dtype=float)), skipped)
-        self._name_skipped(sorted(unknown))
+        return self._scorer.parts(normalised([text] if isinstance(text, str) else text), per_line)
 
     def paired(self, part: str, losses: Floats) -> list[tuple[str, float]]:
         """A part's losses, each with the character that it belongs to."""
@@ -254,7 +239,7 @@ class Model:
 
     def activations(self, text: str) -> dict[str, Floats]:
         """Every state and gate by name, each (characters, layers, units). Row t is just after reading character t."""
-        self._name_skipped(self.alphabet.unknown(normalise(text)))
+        name_skipped(self.alphabet.unknown(normalise(text)), self.notify)
         with one_blas_thread():
             return finish(activations(self._stepper(), text))
 
@@ -298,12 +283,7 @@ class Model:
         A model that recites its corpus is exported only with `confirm`.
         """
         path = user_path(path)
-        ending = export.require_ending(path, list(_EXPORT_FLAGS))
-        for name, value in {"text": text, "temperature": temperature, "unit": unit}.items():
-            if value is not None and name not in _EXPORT_FLAGS[ending]:
-                raise CharRNNError(f"--{name} does nothing for a {ending} file. Leave it out")
-        if unit and temperature is not None:
-            raise CharRNNError("--temperature does nothing for a unit's page. Leave it out")
+        ending = export.checked_ending(path, text, temperature, unit)
         if ending == paths.SUFFIX:
             if not confirm:
                 require_discretion(self.record, self._weights, self._split_if_at_hand())
@@ -348,7 +328,7 @@ class Model:
         """As much as a search reads."""
         pieces = normalised([text] if isinstance(text, str) else text)
         start = "".join(islice(chain.from_iterable(pieces), units.MOST_READ))
-        self._name_skipped(self.alphabet.unknown(start))
+        name_skipped(self.alphabet.unknown(start), self.notify)
         return start
 
     def _page(self, text: str | None, temperature: float | None, unit: str | Sequence[str] | None) -> str:
@@ -382,30 +362,11 @@ class Model:
             return None if self.record.source.path in CORPORA else self._split(None)
         return None
 
-    def _name_skipped(self, unknown: Sequence[str]) -> None:
-        if unknown:
-            self.notify(f"Not in the model's alphabet: skipped {name_some(unknown)}.")
-
     @cached_property
-    def _scorer(self) -> "Scorer":
-        from charrnn.engine.hardware.machine import choose_device
-        from charrnn.engine.hardware.threads import usable_threads
-        from charrnn.engine.network.model import Network
-        from charrnn.engine.network.scorer import Scorer
+    def _scorer(self) -> "TextScorer":
+        from charrnn.engine.api.scoring import TextScorer  # imports PyTorch
 
-        keep_freed_memory()
-        network = Network(self.record.shape, self._weights).to(choose_device(self._device, self.notify))
-        return Scorer(network, self.alphabet, usable_threads())
-
-    def _score_pieces(self, pieces: Iterable[str]) -> Iterator[tuple[str, Floats]]:
-        texts, again = tee(pieces)
-        return zip(texts, self._scorer.in_order(map(self.alphabet.encode, again)), strict=True)
-
-    def _score_lines(self, pieces: Iterable[str]) -> Iterator[tuple[str, Floats]]:
-        lines = filter(None, map(str.strip, split_lines(pieces))) if self._item_end else split_lines(pieces)
-        while some := list(islice(lines, 4096)):
-            losses = self._scorer.each_afresh([*map(self.alphabet.encode, some)], self._item_end)
-            yield from zip(some, losses, strict=True)
+        return TextScorer(self.record, self._weights, self._device, self.notify)
 
 
 def load(model: str | Path, notify: Notify = _log.warning, device: Device = "auto") -> Model:

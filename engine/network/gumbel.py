@@ -10,6 +10,7 @@ from itertools import chain, count, islice
 import numpy as np
 
 from charrnn.engine.common.arrays import Floats, Ids
+from charrnn.engine.network.in_place import scores_in_place
 from charrnn.engine.network.sampler import positions_in_block, random_waits, shortlisted, waiting_times
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.values.settings import Sampling
@@ -22,10 +23,12 @@ def write_quickly(stepper: Stepper, prime: str, length: int, sampling: Sampling,
     symbols, state = stepper.alphabet.symbols, stepper.read_text(prime or stepper.opening)
     block, skipped = divmod(len(prime), positions_in_block(len(symbols)))
     blocks = (_noise(waiting_times(seed, each, len(symbols)), sampling) for each in count(block))
+    network = scores_in_place(stepper, state)
+    scores = next(network)
     for noise in islice(chain.from_iterable(blocks), skipped, skipped + length):
-        symbol = int((shortlisted(stepper.scores(state), sampling) + noise).argmax())
+        symbol = int((shortlisted(scores, sampling) + noise).argmax())
         yield symbols[symbol]
-        state = stepper.read(state, symbol)
+        scores = network.send(symbol)
 
 
 def draw_each(scores: Floats, sampling: Sampling, rng: np.random.Generator) -> Ids:

@@ -60,9 +60,9 @@ class Stepper:
             shape.require_unit(clamp.unit)
         self._end_id = alphabet.index.get(self.item_end)
         self.contexts = ContextReader(alphabet, shape)
-        self._table = weights["table"]
+        self.table = weights["table"]
         self._ones = np.ones(1 + len(shape.contexts), np.float32)  # a product with these sums rows quickly
-        self._head = FusedHead(shape, weights)
+        self.head = FusedHead(shape, weights)
         self._layers: list[Callable[[Floats, Floats, Floats], dict[str, Floats]]] = []
         for number in range(shape.layers):
             names = ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
@@ -70,6 +70,14 @@ class Stepper:
             self._layers.append(
                 FusedLSTM(layer) if shape.cell == "lstm" else partial(cells.STEPS[shape.cell], layer)
             )
+
+    @property
+    def plain_lstm(self) -> FusedLSTM | None:
+        """Its one layer, if that is an LSTM that nothing clamps or resets."""
+        layer, *others = self._layers
+        return (
+            layer if isinstance(layer, FusedLSTM) and not (others or self._clamps or self.item_end) else None
+        )
 
     def blank(self, batch: int | None = None) -> State:
         """All zeros."""
@@ -117,12 +125,12 @@ class Stepper:
 
     def scores(self, state: State, recalled: Ids | None = None) -> Floats:
         """One for each symbol that could come next. A batch needs its `recalled` characters."""
-        return self._head(
+        return self.head(
             state.layers[-1]["hidden"], state.embedded, state.trail.recalled if recalled is None else recalled
         )
 
     def _step(self, state: State, rows: list[int] | Ids, trail: Trail) -> State:
-        x = embedded = self._ones.dot(self._table.take(rows, axis=0))
+        x = embedded = self._ones.dot(self.table.take(rows, axis=0))
         layers: list[dict[str, Floats]] = []
         for step, before in zip(self._layers, state.layers, strict=True):
             values = step(x, before["hidden"], before.get("cell", x))

@@ -1,7 +1,7 @@
 """The symbols a model knows, and the way between text and their numbers."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,11 @@ def name_some(chars: Iterable[str], most: int = 12) -> str:
     distinct = list(dict.fromkeys(chars))
     more = f" and {len(distinct) - most} more" if len(distinct) > most else ""
     return ", ".join(map(repr, distinct[:most])) + more
+
+
+def name_skipped(unknown: Sequence[str], notify: Notify) -> None:
+    if unknown:
+        notify(f"Not in the model's alphabet: skipped {name_some(unknown)}.")
 
 
 class Alphabet:

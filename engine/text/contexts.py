@@ -69,7 +69,8 @@ class ContextReader:
             alphabet.letters.tolist(),
             alphabet.start,
         )
-        self._contexts, self._rows = shape.contexts, shape.rows
+        self._rows = shape.rows
+        self._contexts = [int(each) if each.isdigit() else each for each in shape.contexts]
         ngrams = [self._codes[self._start]]
         while len(ngrams) < shape.ngrams:
             ngrams.append(extend(ngrams[-1], ngrams[0]))
@@ -89,18 +90,18 @@ class ContextReader:
 
         rows = [self._rows + symbol]
         for context in self._contexts:
-            if context == "word":
+            if isinstance(context, int):
+                hashed = ngrams[context - 1]
+            elif context == "word":
                 hashed = word_hash(word if letter else code)
             elif context == "words":
                 hashed = words_hash(previous_word, word if letter else code)
             elif context == "column":
                 hashed = column_hash(min(column, LAST_COLUMN), 0 if letter else code)
-            elif context == "recall":
+            else:
                 recent = recent[1 - REACH :] + chr(symbol)
                 length, recalled = _recall(recent)
                 hashed = recall_hash(length)
-            else:
-                hashed = ngrams[int(context) - 1]
             rows.append(hashed % self._rows)
         return Trail(ngrams, word, word_length, previous_word, column, recent, recalled), rows
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from rich.segment import Segment
 from rich.style import Style
 
-from charrnn.engine.common.axes import loss_range, ticks
 from charrnn.engine.protocol.events import TrainingUpdated
+from charrnn.engine.values.axes import loss_range, ticks
 from charrnn.engine.values.history import Point
 from charrnn.tui.widgets.braille import Canvas
 from charrnn.tui.widgets.painted import Line, StateView

@@ -16,8 +16,8 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from charrnn.engine.common.axes import SERIES_COLOURS
 from charrnn.engine.common.display import HEAT, UNIT, glyph, ink, one_line, visible
+from charrnn.engine.values.axes import SERIES_COLOURS
 from charrnn.tui.state import AppState
 from charrnn.tui.widgets.wrapping import Wrapped, spacing_marks
 
