@@ -155,6 +155,14 @@ class Saturation:
     shut: tuple[float, ...]
     open: tuple[float, ...]
 
+    @property
+    def mean_shut(self) -> float:
+        return sum(self.shut) / len(self.shut)
+
+    @property
+    def mean_open(self) -> float:
+        return sum(self.open) / len(self.open)
+
 
 @dataclass(frozen=True)
 class Piece:
@@ -163,6 +171,10 @@ class Piece:
     id: str
     text: str = ""
     authors: str = ""  # for each character, USER or MODEL
+
+    def __post_init__(self) -> None:
+        if len(self.authors) != len(self.text) or self.authors.strip(USER + MODEL):
+            raise ValueError("a piece's authors do not fit its text")
 
 
 @dataclass(frozen=True)

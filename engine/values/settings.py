@@ -1,8 +1,8 @@
 """The settings of a network (`Shape`), of its training (`Plan`) and of its writing (`Sampling`, `Clamp`)."""
 
 import math
+import random
 import re
-import secrets
 from dataclasses import dataclass
 from typing import Literal
 
@@ -40,7 +40,7 @@ def require(name: str, value: float | None, least: float, most: float = math.inf
 def choose_seed(seed: int | None = None) -> int:
     """The user's seed or, without one, a new one that is short enough to type again."""
     require("--seed", seed, 0)
-    return secrets.randbelow(100_000) if seed is None else seed
+    return random.SystemRandom().randrange(100_000) if seed is None else seed
 
 
 @dataclass(frozen=True)

@@ -121,5 +121,5 @@ def _new_enough(items: list[str], order: Order, neighbours: Neighbours) -> Slice
     items = [item for item in items if item not in neighbours and neighbours.is_well_formed(item, order)]
     if order.min_distance == 1:
         return items
-    nearest = yield from neighbours.nearest(items)
+    nearest = yield from neighbours.nearest(items, within=order.min_distance - 1)
     return [item for item, near in zip(items, nearest, strict=True) if near.distance >= order.min_distance]

@@ -51,13 +51,20 @@ class Neighbours:
         asked_for = (END + order.prefix, order.contains, order.ending + END)
         return _joints(END + item + END) <= self._usual_joints.union(*map(_joints, asked_for))
 
-    def nearest(self, items: list[str]) -> Sliced[list[Neighbour]]:
+    def nearest(self, items: list[str], within: int | None = None) -> Sliced[list[Neighbour]]:
+        """It is much quicker `within` a few letters. Any that are further off then count as one letter more."""
         from rapidfuzz.distance import Levenshtein
         from rapidfuzz.process import cdist
 
         nearest, folded = [Neighbour("", LONGEST_ITEM + 1)] * len(items), [item.casefold() for item in items]
         for block in self._blocks if items else ():
-            table = cdist(folded, block.casefold().split(END), scorer=Levenshtein.distance, dtype=np.int16)
+            table = cdist(
+                folded,
+                block.casefold().split(END),
+                scorer=Levenshtein.distance,
+                dtype=np.int16,
+                score_cutoff=within,
+            )
             listed = block.split(END)
             found = map(
                 Neighbour, (listed[place] for place in table.argmin(axis=1)), table.min(axis=1).tolist()

@@ -1,4 +1,7 @@
-"""The app: it joins the screens to the worker, and opens the pages."""
+"""The app: it joins the screens to the worker, and opens the pages.
+
+Each page is imported when it is first opened, so that the first frame does not wait for them all.
+"""
 
 import gc
 from collections.abc import Sequence
@@ -14,15 +17,7 @@ from charrnn.engine.protocol.events import Noticed
 from charrnn.engine.session.worker import Worker
 from charrnn.tui.app import themes
 from charrnn.tui.app.key_queue import KeyQueue
-from charrnn.tui.pages.help import HelpPage
-from charrnn.tui.pages.history import HistoryPage
-from charrnn.tui.pages.inside import GatesPage, TogetherPage
-from charrnn.tui.pages.items import ItemsPage
-from charrnn.tui.pages.lesson import LessonPage
 from charrnn.tui.pages.page import Page
-from charrnn.tui.pages.palette import CommandPalette
-from charrnn.tui.pages.temperatures import TemperaturesPage
-from charrnn.tui.pages.write import WritePage
 from charrnn.tui.panes import keys
 from charrnn.tui.panes.main_screen import MainScreen
 from charrnn.tui.state import AppState
@@ -116,6 +111,8 @@ class CharRNNApp(App[None]):
         themes.toggle(self)
 
     def action_palette(self) -> None:
+        from charrnn.tui.pages.palette import CommandPalette
+
         async def chosen(action: str | None) -> None:
             if action:
                 await self.run_action(action, self.main)
@@ -123,33 +120,49 @@ class CharRNNApp(App[None]):
         self.push_screen(CommandPalette(), chosen)
 
     def action_help(self) -> None:
+        from charrnn.tui.pages.help import HelpPage
+
         self.push_screen(HelpPage(self.state, self.send))
 
     def action_lesson(self) -> None:
+        from charrnn.tui.pages.lesson import LessonPage
+
         self.push_screen(LessonPage(self.state, self.send))
 
     def action_items(self) -> None:
+        from charrnn.tui.pages.items import ItemsPage
+
         if self.state.rules.item_end:
             self.push_screen(ItemsPage(self.state, self.send))
         else:
             self.notify("This needs a list: open a file with one item a line, or symbol-names.")
 
     def action_write(self) -> None:
+        from charrnn.tui.pages.write import WritePage
+
         if self.state.model:
             self.push_screen(WritePage(self.state, self.send))
 
     def action_together(self) -> None:
+        from charrnn.tui.pages.inside import TogetherPage
+
         if self.state.pinned_units or self.state.ranking:
             self.push_screen(TogetherPage(self.state, self.send))
         else:
             self.notify("First search for units, with one of the choices above.")
 
     def action_gates(self) -> None:
+        from charrnn.tui.pages.inside import GatesPage
+
         self.push_screen(GatesPage(self.state, self.send))
 
     def action_compare(self) -> None:
+        from charrnn.tui.pages.temperatures import TemperaturesPage
+
         self.push_screen(TemperaturesPage(self.state, self.send))
 
     def action_history(self, seconds: float = 0) -> None:
+        from charrnn.tui.pages.history import HistoryPage
+
         if self.state.model:
             self.push_screen(HistoryPage(self.state, self.send, seconds))

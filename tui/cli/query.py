@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import islice
-from statistics import fmean
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
@@ -124,9 +123,7 @@ def gates(
     if as_json:
         return write_json({"gates": [asdict(each) for each in found]})
     for each in found:
-        write(
-            f"layer {each.layer} {each.gate:8} shut {fmean(each.shut):4.0%}   open {fmean(each.open):4.0%}\n"
-        )
+        write(f"layer {each.layer} {each.gate:8} shut {each.mean_shut:4.0%}   open {each.mean_open:4.0%}\n")
 
 
 def copies(

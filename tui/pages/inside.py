@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
-from statistics import fmean
 
 from rich.segment import Segment
 from textual.app import ComposeResult
@@ -102,7 +101,7 @@ class GatePlot(Painted):
         yield [Segment("    └" + "─" * canvas.width, styles.faint)]
         yield [Segment("     0%" + "open".center(canvas.width - 6) + "100%", styles.muted)]
         for layer in self.gates:
-            mean = f"shut {fmean(layer.shut):.0%}, open {fmean(layer.open):.0%}"
+            mean = f"shut {layer.mean_shut:.0%}, open {layer.mean_open:.0%}"
             yield [Segment(f"{layer.layer}: {mean}", styles.series[layer.layer % len(styles.series)])]
 
 
