@@ -15,9 +15,12 @@ from hypothesis import strategies as st
 from charrnn.corpora.catalogue import READY_MODELS
 from charrnn.engine import CharRNNError, load, resume, train
 from charrnn.engine.storage import model_file, paths, saved_runs
+from charrnn.engine.storage.notes import read_notes
+from charrnn.engine.values.results import MODEL, USER, Notes, Piece
 from tests.conftest import SMALL
 
-FORMAT_1 = Path(__file__).parents[2] / "format1"
+FORMAT_1, FORMAT_2 = (Path(__file__).parents[2] / name for name in ("format1", "format2"))
+every_format = pytest.mark.parametrize("folder", [FORMAT_1, FORMAT_2], ids=["1", "2"])
 
 
 def opens_whole_or_is_refused_in_a_line(content, model):
@@ -134,12 +137,11 @@ def test_info_describes_a_corpus_and_a_model(cli, model, prose):
     assert f"{model.heldout_loss:.4f} nats per character" in cli("info", model.path).out
 
 
+@every_format
 @pytest.mark.parametrize("name", ["finished", "interrupted"])
-def test_format_1_models_still_give_their_outputs(name):
-    expected, stored = (
-        json.loads((FORMAT_1 / "expected.json").read_text())[name],
-        load(FORMAT_1 / f"{name}.safetensors"),
-    )
+def test_stored_models_still_give_their_outputs(folder, name):
+    expected = json.loads((folder / "expected.json").read_text())[name]
+    stored = load(folder / f"{name}.safetensors")
     assert stored.predict(expected["prime"]) == pytest.approx(expected["next"], abs=1e-5)
     assert stored.sample(expected["prime"], 60, temperature=0) == expected["coldest"]
     assert stored.score(expected["coldest"]).loss == pytest.approx(expected["loss"], abs=1e-4)
@@ -149,13 +151,21 @@ def test_format_1_models_still_give_their_outputs(name):
     )
 
 
-def test_a_format_1_run_still_resumes():
-    expected = json.loads((FORMAT_1 / "expected.json").read_text())["finished"]
-    done = resume(shutil.copy(FORMAT_1 / "interrupted.safetensors", "."), corpus=FORMAT_1 / "corpus.txt")
+@every_format
+def test_a_stored_run_still_resumes(folder):
+    expected = json.loads((folder / "expected.json").read_text())["finished"]
+    done = resume(shutil.copy(folder / "interrupted.safetensors", "."), corpus=FORMAT_1 / "corpus.txt")
     assert done.record.progress.steps == expected["steps"]
     assert done.heldout_loss == pytest.approx(
         expected["heldout_loss"], abs=0.01
     )  # processors round differently
+
+
+def test_stored_notes_still_open(home):
+    (home / "notes").mkdir(parents=True)
+    shutil.copy(FORMAT_2 / "notes.json", home / "notes/some-id.json")
+    piece = Piece("first", "The old cat", USER * 8 + MODEL * 3)
+    assert read_notes("some-id") == Notes("The ", ("A draft",), ("Catwick",), (piece,), "story-1")
 
 
 def test_the_ready_made_model_is_small_good_and_credited(cli, shared):
