@@ -51,7 +51,7 @@ def write_model(path: Path, force: bool, model: Path, record: Record, best: Weig
     source = record.source if is_public else Source("", record.source.sha256, raw=record.source.raw)
     parent = record.parent if record.parent in READY_MODELS else None
     shared = replace(
-        record, id=uuid4().hex, source=source, parent=parent, moments=record.moments if is_public else []
+        record, id=uuid4().hex, source=source, parent=parent, moments=[], may_recite_earlier_text=False
     )
     with _claimed(path, force, model, *record.source.paths):
         model_file.write(path, shared, best)

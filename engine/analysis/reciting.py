@@ -1,9 +1,7 @@
 """Whether a model gives its corpus back, so that sharing the model would share the text."""
 
-import math
 from itertools import groupby
 
-from charrnn.corpora.catalogue import CORPORA
 from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.errors import RecitesError
 from charrnn.engine.common.modes import END
@@ -24,13 +22,16 @@ _MOST_RECITED = {"text": 0.1, "list": 0.3}
 
 
 def require_discretion(record: Record, weights: Weights, split: Split | None) -> None:
-    """Catalogue texts are public. Without the corpus, the run's own losses must tell."""
-    if record.source.path in CORPORA or not record.source.path:
+    """Without the very text that it learned, the run's own losses must tell."""
+    if record.may_recite_earlier_text:
+        raise RecitesError("This model may recite a text that it learned before its present corpus")
+    if not record.is_private:
         return
-    if split is None:
-        train_loss = record.progress.train_loss or math.inf
-        if record.heldout_loss is None or train_loss < 0.6 * record.heldout_loss:
-            raise RecitesError("This model may recite its corpus, which is not at hand to check")
+    if split is None or split.corpus.source.sha256 != record.source.sha256:
+        if record.may_recite:
+            raise RecitesError(
+                "This model may recite its corpus, which has changed or is not at hand to check"
+            )
         return
     stepper = Stepper(record, weights, Alphabet(record.alphabet))
     share = _recited_items(stepper, split) if stepper.item_end else _recited_text(stepper, split)

@@ -7,8 +7,8 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
-from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.reading.columns import TableColumn, is_number
+from charrnn.engine.reading.decoding import NotTextError
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
 Row = list[str]
@@ -48,13 +48,17 @@ def columns_of(name: str, rows: list[Row], wanted: str | None) -> list[TableColu
     if not filled:
         return []
     first, is_header = _first_row([[cell.strip() for cell in row] for _, row in filled[:200]], name, wanted)
+    is_set_off = filled[first][0] > first + 1  # there are blank rows above it
+    if first and not (is_set_off or _are_titles([row for _, row in filled[:200]], first, is_header)):
+        first, is_header = 0, False
     top, body = filled[first][1], filled[first + is_header :]
     width = len(top) if is_header else max(len(row) for _, row in body)
     if too_wide := next(
         ((number, row) for number, row in body if len(row) > width and any(row[width:])), None
     ):
-        raise CharRNNError(
-            f"{name}, line {too_wide[0]}: {len(too_wide[1])} cells under {width} headings. Mend its quotation marks"
+        raise NotTextError(
+            f"{name}, line {too_wide[0]}: {len(too_wide[1])} cells under {width} headings. Mend its quotation marks",
+            "a broken table",
         )
     return [
         TableColumn(
@@ -76,17 +80,25 @@ def _delimiter(text: str, candidates: str) -> str:
         widths = Counter(len(row) for row in rows if len(row) > 1)
         if not widths:
             return 0
-        # "Lee, Bo" under a heading with no comma is one cell.
-        if (
-            len(rows[0]) == 1
-            and delimiter in ",;"
-            and all(cell.startswith(" ") for row in rows for cell in row[1:] if cell)
-        ):
+        if delimiter in ",;" and _is_punctuation(rows):
             return 0
         return (max(widths.values()) + widths.total()) / 2 / len(rows)
 
     best = max(candidates, key=evenness)
     return best if evenness(best) >= 0.5 else _NO_DELIMITER
+
+
+def _is_punctuation(rows: list[Row]) -> bool:
+    """Whether what split these rows belongs to their text, as in "Lee, Bo" under a heading with no comma."""
+    top, second = rows[0], rows[min(1, len(rows) - 1)]
+    if all(cell.startswith(" ") for row in rows for cell in row[1:] if cell):
+        is_sentence = any(len(cell.split()) >= 3 for cell in top) and not any(
+            is_number(cell.strip()) for cell in top
+        )
+        if len(top) == 1 or is_sentence:
+            return True
+    starts_table = any(_HEADINGS.fullmatch(cell) or is_number(cell) for cell in second)
+    return len(top) == 1 and bool(_HEADINGS.fullmatch(top[0])) and not starts_table
 
 
 def _rows(name: str, text: str, delimiter: str) -> list[Row]:
@@ -103,7 +115,9 @@ def _rows(name: str, text: str, delimiter: str) -> list[Row]:
     except csv.Error as error:
         if delimiter in ("\t", _NO_DELIMITER):  # few programs quote these, so the marks are text
             return [line.split(delimiter) for line in text.split("\n")]
-        raise CharRNNError(f"{name}, line {len(rows) + 1}: {error}. Mend its quotation marks") from error
+        raise NotTextError(
+            f"{name}, line {len(rows) + 1}: {error}. Mend its quotation marks", "a broken table"
+        ) from error
     return rows
 
 
@@ -121,6 +135,14 @@ def _first_row(rows: list[Row], name: str, wanted: str | None) -> tuple[int, boo
     elif len(rows) > first + 5 and _heads_numbers(rows[first + 1], rows[first + 2 :]):  # a header of two rows
         first += 1
     return first, _is_header(rows[first], rows[first + 1 :], name)
+
+
+def _are_titles(rows: list[Row], first: int, is_header: bool) -> bool:
+    """Whether the rows above `first` stand apart from the table. If not, they are entries like the others."""
+    if sum(map(bool, rows[first])) > 1:
+        return is_header or all(len(row) < len(rows[first]) for row in rows[:first])
+    lengths = [len("".join(row)) for row in rows]
+    return is_header and min(lengths[:first]) > 1.5 * median(lengths[first:])
 
 
 def _heads_numbers(row: Row, below: list[Row]) -> bool:

@@ -51,21 +51,28 @@ def is_web_page(name: str, start: str) -> bool:
     return name.lower().endswith((".html", ".htm", ".xhtml")) or bool(_PAGE_START.match(start))
 
 
-def page_text(html: str) -> str:
+def page_text(name: str, html: str) -> str:
     from inscriptis.css_profiles import CSS_PROFILES
     from inscriptis.html_engine import Inscriptis
     from inscriptis.model.config import ParserConfig
     from lxml import etree
     from lxml.html import HTMLParser
 
-    tree = etree.fromstring(html.encode(), HTMLParser(encoding="utf-8", huge_tree=True))
-    if tree is None:
+    parser = HTMLParser(encoding="utf-8", huge_tree=True)
+    if (tree := etree.fromstring(html.encode(), parser)) is None:
         return ""
+    too_deep = NotTextError(f"{name} has too many unclosed tags. Save it as plain text", "too deeply nested")
+    if any("depth" in error.message for error in parser.error_log):  # the parser has dropped the rest
+        raise too_deep
     for element in tree.xpath(_NOT_THE_PAGE):
         element.drop_tree()
     for element in tree.xpath("//table | //tr | //td | //th | //ul | //ol | //li"):
         element.tag = "div"  # or they would be drawn, with padding and bullets
-    text = Inscriptis(tree, ParserConfig(css=CSS_PROFILES["strict"])).get_text()
+    etree.strip_tags(tree, "font", "b", "i")  # old pages never close them
+    try:
+        text = Inscriptis(tree, ParserConfig(css=CSS_PROFILES["strict"])).get_text()
+    except RecursionError:
+        raise too_deep from None
     return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
 
 

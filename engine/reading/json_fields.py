@@ -5,8 +5,8 @@ import json
 import re
 from collections.abc import Iterator
 
-from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.reading.columns import TableColumn
+from charrnn.engine.reading.decoding import NotTextError
 from charrnn.engine.reading.delimited import columns_of
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -33,11 +33,14 @@ def json_columns(name: str, text: str, wanted: str | None) -> list[TableColumn]:
             )
         _gather(documents, "", fields)
     except json.JSONDecodeError as error:
-        raise CharRNNError(
-            f"{name}, line {error.lineno}: not valid JSON ({error.msg}). Mend it, or add --raw"
+        raise NotTextError(
+            f"{name}, line {error.lineno}: not valid JSON ({error.msg}). Mend it, or add --raw",
+            "not valid JSON",
         ) from error
     except (RecursionError, ValueError) as error:
-        raise CharRNNError(f"{name} is nested too deeply, or holds too long a number. Add --raw") from error
+        raise NotTextError(
+            f"{name} is nested too deeply, or holds too long a number. Add --raw", "not valid JSON"
+        ) from error
     return [TableColumn(path or "value", values) for path, values in fields.items()]
 
 
@@ -57,6 +60,10 @@ def _is_row(value: object) -> bool:
     return isinstance(value, list) and not any(isinstance(cell, list | dict) for cell in value)
 
 
+def _is_styled_span(value: object) -> bool:
+    return isinstance(value, dict) and value.keys() >= {"type", "text"}
+
+
 def _gather(value: object, path: str, fields: dict[str, list[str]]) -> None:
     if isinstance(value, dict):
         is_collection = len(value) > _MOST_FIELDS and len({type(each) for each in value.values()}) == 1
@@ -64,7 +71,7 @@ def _gather(value: object, path: str, fields: dict[str, list[str]]) -> None:
             if is_collection:
                 _gather(key, f"{path}.key".lstrip("."), fields)
             _gather(each, path if is_collection else f"{path}.{key}".lstrip("."), fields)
-    elif isinstance(value, list) and path.endswith("text") and any(isinstance(each, str) for each in value):
+    elif isinstance(value, list) and path.rpartition(".")[2] == "text" and any(map(_is_styled_span, value)):
         # Telegram splits one message wherever its style changes.
         _gather(
             "".join(str(each.get("text", "") if isinstance(each, dict) else each) for each in value),

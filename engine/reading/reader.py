@@ -29,6 +29,11 @@ _PACKED = (
     ".xlsx",
     ".zip",
 )  # their size says little about their text
+_MENDABLE = (
+    "no such column",
+    "not valid JSON",
+    "a broken table",
+)  # worth the whole message, if nothing is read
 _BYTES_WHILE_LOADING, _BYTES_FOR_A_TABLE = 5, 25  # of memory, for each byte read
 _LONGEST_USUAL_CELL = 300  # characters; longer ones are paragraphs
 
@@ -109,7 +114,7 @@ class Reader:
         except (NotTextError, SeveralColumnsError, OSError) as error:
             if not may_skip:
                 raise
-            if isinstance(error, SeveralColumnsError) or getattr(error, "why", "") == "no such column":
+            if isinstance(error, SeveralColumnsError) or getattr(error, "why", "") in _MENDABLE:
                 self._unclear = self._unclear or cast(CharRNNError, error)
             self.skipped.append(f"{name} ({getattr(error, 'why', 'unreadable')})")
             return
@@ -177,7 +182,7 @@ class Reader:
         self._refuse_column(name)
         if documents.is_web_page(name, start):
             self.steps["the words of a web page"] = None
-            pieces = normalised([documents.page_text("".join(pieces))])
+            pieces = normalised([documents.page_text(name, "".join(pieces))])
         return self._unwrapped(pieces)
 
     def _is_unnamed_table(self, name: str, start: str, in_folder: bool) -> bool:
@@ -188,7 +193,9 @@ class Reader:
             and not in_folder
             and column.casefold() in re.split(r'\s*"?[,;|\t]"?\s*', first_line.strip('" '))
         )
-        return bool(has_heading) or (delimited.looks_like_table(start) and not wrappers.rule_for(start))
+        if has_heading or (self._options.mode == "text" and not column):
+            return bool(has_heading)
+        return delimited.looks_like_table(start) and not wrappers.rule_for(start)
 
     def _refuse_column(self, name: str) -> None:
         if self._options.column:

@@ -25,6 +25,10 @@ class Comparison:
         self._others = [(path, model_file.read_record(path)) for path in others]
         self._variation, self._queue = variation, deque(queue)
 
+    @property
+    def has_more(self) -> bool:
+        return bool(self._queue)
+
     def next_design(self, finished: Workspace) -> "Design | None":
         """The next run to train, if there is one. `finished` then joins those that are overlaid."""
         if not self._queue:

@@ -43,7 +43,7 @@ class Generator:
         self._weights = workspace.weights  # those that the stream is using
         prime = workspace.alphabet.fit(self._notebook.notes.prime, notify=lambda _: None)
         self._stream = Stream(workspace.stepper(), prime, None)
-        self._cowriter, self._is_writing = Cowriter(self._notebook, emit), False
+        self._cowriter, self.is_writing = Cowriter(self._notebook, emit), False
         self._told: StreamChanged | None = None
         self._marked: Marked | None = None
         self._marked_with_index = False
@@ -52,7 +52,7 @@ class Generator:
 
     @property
     def streaming(self) -> bool:
-        return not (self._paused or self._is_writing) and self._other is None
+        return not (self._paused or self.is_writing) and self._other is None
 
     @property
     def is_awaited(self) -> bool:
@@ -118,10 +118,10 @@ class Generator:
                 self._go_back("", pause=False)
             case do.OpenPiece(piece):
                 self._cowriter.open(piece or self._piece_to_open())
-                self._is_writing = True
+                self.is_writing = True
             case do.ClosePiece():
                 self._cowriter.save()
-                self._is_writing = False
+                self.is_writing = False
             case _ if isinstance(command, do.PieceCommand):
                 return self._cowriter.handle(command, self._stream.transcript.stepper, sampling)
             case do.Pick(choice):
@@ -316,7 +316,7 @@ class Generator:
                 content = export.arrays(finish(activations(shown.stepper, shown.text)))
             case ".html":
                 content = export.page(shown, self._controls.sampling, self._view.units).encode()
-            case _ if self._is_writing:
+            case _ if self.is_writing:
                 content = (command.text or ended(self._cowriter.piece.text)).encode()
             case _:
                 content = (command.text or whole_lines(shown.text)).encode()

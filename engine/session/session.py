@@ -106,6 +106,9 @@ class Session:
                     self._controls.handle(command)
                 case do.ToggleTraining() if self.workspace:
                     self._toggle_training(self.workspace, command)
+                case do.ClosePiece() if self.generator and self.workspace and self._comparison.has_more:
+                    self.generator.handle(command)
+                    self._after_training(self.workspace)
                 case _ if self.generator:
                     self.generator.handle(command)
         if self.generator:
@@ -210,7 +213,8 @@ class Session:
 
     def _after_training(self, workspace: Workspace) -> None:
         self._emit(self._comparison.overlaid(workspace))
-        if workspace.record.progress.finished:
+        # The next run of a comparison waits while the user is writing with this one.
+        if workspace.record.progress.finished and not (self.generator and self.generator.is_writing):
             if design := self._comparison.next_design(workspace):
                 self._switch_to(start_workspace(design, self._emit), self._comparison)
             else:

@@ -38,7 +38,10 @@ def stored_split(record: Record, moved_to: Place = None, report: Report = quiet)
     )
     if corpus.source.sha256 == record.source.sha256 or not plan.holdout:
         return split_of(corpus, plan.holdout, plan.holdout_blocks, plan.seed)
-    return new_split(corpus, None, plan.seed)
+    if plan.holdout_blocks:
+        return new_split(corpus, None, plan.seed)
+    growth = corpus.source.characters / (record.source.characters or corpus.source.characters)
+    return new_split(corpus, min(0.9, plan.holdout * growth / len(corpus.items or corpus.ids)), plan.seed)
 
 
 def split_of(corpus: Corpus, holdout: int, blocks: int, seed: int) -> Split:

@@ -29,10 +29,15 @@ class Design:
 
     def record(self) -> Record:
         corpus = self.split.corpus
-        parent = self.parent.path.stem if self.parent else None
-        return Record(
-            corpus.alphabet.symbols, corpus.mode, self.shape, self.plan, corpus.source, parent=parent
-        )
+        record = Record(corpus.alphabet.symbols, corpus.mode, self.shape, self.plan, corpus.source)
+        if self.parent:
+            record.parent = self.parent.path.stem
+            parent = self.parent.record
+            is_same_text = parent.source.sha256 == corpus.source.sha256
+            record.may_recite_earlier_text = (
+                parent.may_recite_earlier_text if is_same_text else parent.may_recite
+            )
+        return record
 
     def first_weights(self) -> Weights:
         if self.parent:

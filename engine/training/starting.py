@@ -71,6 +71,8 @@ def resume_run(
             split = stored_split(record, moved_to, report)
         if split.corpus.source.sha256 != record.source.sha256:
             record, best, resume = _for_changed_corpus(stored, split, notify)
+        elif split.corpus.source.paths != record.source.paths:  # remembered even if nothing is trained
+            model_file.write(path, replace(record, source=split.corpus.source), best, resume)
         record.source = split.corpus.source
         record.plan = refit(record, split, options, notify)
         return SavedRun(Run(record, split, best, notify, resume), path, lock.pop_all())
@@ -82,6 +84,7 @@ def _for_changed_corpus(stored: StoredModel, split: Split, notify: Notify) -> St
     shape = replace(old.shape, symbols=len(alphabet))
     plan = replace(old.plan, holdout=split.holdout, holdout_blocks=split.blocks, new_symbols=())
     record = replace(old, alphabet=alphabet.symbols, shape=shape, plan=plan, counting_loss=None)
+    record.may_recite_earlier_text = old.may_recite
     record.progress.best, record.progress.forgot_at = None, record.progress.characters
     new_symbols = sorted(set(alphabet.symbols) - set(old.alphabet))
     notify(

@@ -1,11 +1,13 @@
 """Everything about a run but its tensors: the JSON half of a model file."""
 
+import math
 from dataclasses import dataclass, field
 from itertools import pairwise
 from uuid import uuid4
 
 import msgspec
 
+from charrnn.corpora.catalogue import CORPORA
 from charrnn.engine.common.modes import MODES, Mode, ModeRules
 from charrnn.engine.values.history import Moment, Point, Verdict, read_curves
 from charrnn.engine.values.settings import Plan, Shape
@@ -73,6 +75,7 @@ class Record:
     train_curve: list[Point] = field(default_factory=list)
     heldout_curve: list[Point] = field(default_factory=list)
     moments: list[Moment] = field(default_factory=list)
+    may_recite_earlier_text: bool = False  # a parent's corpus, or its own before that was changed
 
     def __post_init__(self) -> None:
         in_order = all(a < b for a, b in pairwise(self.alphabet))
@@ -107,6 +110,18 @@ class Record:
         if not self.plan.holdout:
             return Verdict("unmeasured")
         return read_curves(self.train_curve, self.heldout_curve)
+
+    @property
+    def is_private(self) -> bool:
+        """Catalogue texts are public, and an export has been shared already."""
+        return bool(self.source.path) and self.source.path not in CORPORA
+
+    @property
+    def may_recite(self) -> bool:
+        """Whether it may know some private text by heart, as far as its losses can tell."""
+        train_loss = self.progress.train_loss or math.inf
+        has_memorised = self.heldout_loss is None or train_loss < 0.6 * self.heldout_loss
+        return self.may_recite_earlier_text or (self.is_private and has_memorised)
 
     @property
     def split_id(self) -> str:

@@ -85,3 +85,26 @@ def test_copies_point_into_the_callers_own_text(model, prose):
     passage = prose.read_text()[-200:].replace("\n", "\r\n")
     text = "e\u0301\r\n" * 9 + f"#{passage}#"
     assert [text[copy.start : copy.end] for copy in model.copies(text)] == [passage]
+
+
+def test_neither_editing_the_corpus_nor_training_on_another_hides_what_it_recites(cli):
+    train(saved(DIARY, "diary.txt"), steps=300, **SMALL | {"hidden": 64})
+    saved(DIARY.replace("4821", "XXXX").swapcase(), "diary.txt")
+    with pytest.raises(CharRNNError, match="may recite"):
+        load("diary-1").export("x.safetensors")
+    train("hello", parent="diary-1", steps=1)
+    assert cli("resume", "diary-1", "--corpus", "hello", "--steps", 1).code == 0
+    for run in ("hello-1", "diary-1"):
+        assert cli("export", run, "-o", f"{run}.safetensors").refused("before its present corpus")
+        assert cli("export", run, "-o", f"{run}.safetensors", "--yes").code == 0
+        assert load(f"{run}.safetensors").record.moments == []
+
+
+def test_a_moved_corpus_is_remembered_and_an_edited_one_keeps_its_holdout(cli):
+    train(saved(DIARY * 3, "old.txt"), steps=2, holdout=0.4, **SMALL)
+    Path("old.txt").rename("new.txt")
+    assert cli("resume", "old-1", "--corpus", "new.txt").code == 0
+    edited = saved(DIARY * 4, "new.txt")
+    assert cli("resume", "old-1", "--steps", 1).code == 0
+    plan = load("old-1").record.plan
+    assert plan.holdout_blocks == 0 and plan.holdout == pytest.approx(0.4 * len(edited.read_text()), abs=3)

@@ -210,3 +210,44 @@ def test_several_files_are_one_corpus_and_train_says_what_it_read(cli):
         in cli("train", "a.txt", "b.txt", "--steps", 2, *SMALL_FLAGS).err
     )
     assert cli("resume", "a-1", "--steps", 1, "--json").json["steps"] == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "".join(f"1. e4 {reply} 2. Nf3 Nc6\n" for reply in ("e5", "c5", "e6")),
+        "1990. We moved.\n1994. It rained.\n2001. We left.\n",
+        "".join(f"1:{verse}\tAnd so it was, time {verse}.\n" for verse in range(9)),
+    ],
+)
+def test_numbers_that_are_part_of_the_text_stay(text):
+    assert read(saved(text), mode="text").text == text
+
+
+def test_a_transcript_loses_only_its_timestamps():
+    lines = ["Ann: Listen.", "and then it rained", "Bo: You deleted my photos, why?"] * 3
+    assert read(saved("".join(f"[10:10] {line}\n" for line in lines))).text.splitlines() == lines
+
+
+def test_text_joined_to_a_gutenberg_book_is_kept():
+    book = (
+        "The Project Gutenberg eBook of X\n\n*** START OF THE PROJECT GUTENBERG EBOOK X ***\nThe book.\n"
+        "*** END OF THE PROJECT GUTENBERG EBOOK X ***\nA licence, and how to hear about new eBooks.\n"
+    )
+    joined = read(saved(f"Before.\n{book}Between.\n{book}After.\n"), mode="text")
+    assert joined.text == "Before.\nThe book.\nBetween.\nThe book.\nAfter.\n"
+
+
+def test_a_page_of_unclosed_tags_is_read_whole_or_refused(cli):
+    assert read(saved("<font>line<br>" * 1500, "old.html"), mode="text").text.count("line") == 1500
+    for count in (1500, 5000):
+        assert cli("text", saved("<div>line" * count, "deep.html")).refused("unclosed tags")
+
+
+def test_a_broken_table_is_skipped_in_a_folder(cli):
+    Path("folder").mkdir()
+    saved("{ // a comment\n}", "folder/settings.json")
+    assert cli("text", "folder").refused("not valid JSON", "line 1")
+    saved(STORY, "folder/story.txt")
+    done = cli("text", "folder")
+    assert done.out == STORY and "settings.json" in done.err

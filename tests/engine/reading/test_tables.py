@@ -116,3 +116,18 @@ def test_an_error_about_a_huge_header_is_short(cli):
         "no",
     )
     assert result.refused("more") and len(result.err) < 700
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "items"),
+    [
+        ("t.csv", "cat\ndog\ncity\napple\npear\n", ["cat", "dog", "city", "apple", "pear"]),
+        ("t.csv", "All the pets we had\nname\nRex\nTib\n", ["Rex", "Tib"]),
+        ("t.csv", "Apple,\nRiver,1\nStone,2\nCloud,3\n", ["Apple", "River", "Stone", "Cloud"]),
+        ("t.csv", "joke\nWell,it fell\nWell,it rose\n", ["Well,it fell", "Well,it rose"]),
+        ("t.csv", "Hi, said the sea\nHi, said the sky\n", ["Hi, said the sea", "Hi, said the sky"]),
+        ("t.json", '{"text": ["Apple", "River"]}', ["Apple", "River"]),
+    ],
+)
+def test_entries_are_not_taken_for_titles_labels_or_pieces_of_one_message(name, content, items):
+    assert sorted(text_of(saved(content, name)).splitlines()) == sorted(items)

@@ -2,6 +2,8 @@ from pathlib import Path
 
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol import events
+from charrnn.engine.values.options import Options, Variation
+from tests.conftest import SMALL
 from tests.engine.session.driver import Driver
 
 
@@ -52,3 +54,14 @@ def test_a_piece_can_start_from_the_stream_at_the_cursor(model):
     piece = app.last(events.PieceChanged).piece
     assert (piece.text, piece.authors) == (app.text[:9], "uuuummmmm")
     assert Path("stream.txt").read_text() == app.text[: app.text.rindex("\n") + 1]
+
+
+def test_a_comparison_waits_for_the_writer_before_its_next_run(model, prose):
+    app = Driver(model.path)
+    request = do.Open(str(prose), Options(steps=3, **SMALL))
+    app.do(do.Compare(request, Variation.parse("cell=lstm,gru")), do.OpenPiece(), do.Type("Hello"))
+    app.until(lambda: not app.session.workspace.running)
+    app.do(do.Type(" world"))
+    assert app.last(events.PieceChanged).piece.text == "Hello world"
+    app.do(do.ClosePiece())
+    assert app.session.workspace.record.shape.cell == "gru"
