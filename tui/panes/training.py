@@ -61,7 +61,7 @@ class Figures(StateView):
             ]
             yield [Segment(f"{amount(status.chars_per_second)} characters/s", styles.muted)]
         if height >= 8 and not overlay.own:
-            explained = f"Held-out text is never trained on. {_LEVELS[level[0]]}"
+            explained = "Held-out text is never trained on." + (f" {_LEVELS[level[0]]}" if height > 8 else "")
             yield from (
                 [Segment(line, styles.muted)] for line in Wrapped(width, status.outcome or explained).lines()
             )

@@ -66,9 +66,8 @@ class Chart(StateView, can_focus=True):
             canvas.line((None if loss is None else dot_row(loss) for loss in losses), style)
         for name, row in rows.items():  # one that is off the scale is named at the edge, with an arrow
             arrow = "↑" if row < 0 else "↓" if row >= canvas.height else ""
-            canvas.label(
-                max(0, min(canvas.height - 1, row)), f" {arrow}{name} {levels[name]:.2f}", styles.muted
-            )
+            label = f"\xa0{arrow}{name} {levels[name]:.2f}"  # a hard space, so that no other label takes it
+            canvas.label(max(0, min(canvas.height - 1, row)), label, styles.muted)
 
         ticked = {dot_row(loss) // 4: loss for loss in ticks(low, high, max(3, (canvas.height + 1) // 2 + 1))}
         for row, line in enumerate(canvas.lines()):
