@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from charrnn.corpora.catalogue import CORPORA, READY_MODELS
+from charrnn.corpora.catalogue import READY_MODELS
 from charrnn.engine.analysis import export, units
 from charrnn.engine.analysis.activations import activations, gate_saturation
 from charrnn.engine.analysis.baseline import counting_loss
@@ -359,7 +359,7 @@ class Model:
 
     def _split_if_at_hand(self) -> Split | None:
         with suppress(CharRNNError):
-            return None if self.record.source.path in CORPORA else self._split(None)
+            return self._split(None) if self.record.is_private else None
         return None
 
     @cached_property

@@ -193,8 +193,10 @@ class Reader:
             and not in_folder
             and column.casefold() in re.split(r'\s*"?[,;|\t]"?\s*', first_line.strip('" '))
         )
-        if has_heading or (self._options.mode == "text" and not column):
-            return bool(has_heading)
+        if has_heading:
+            return True
+        if self._options.mode == "text" and not column:
+            return False
         return delimited.looks_like_table(start) and not wrappers.rule_for(start)
 
     def _refuse_column(self, name: str) -> None:

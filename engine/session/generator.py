@@ -251,13 +251,8 @@ class Generator:
         if cursor is None and self._notebook.notes.pieces:
             return self._notebook.notes.pieces[-1]
         text = self._stream.prime if cursor is None else self._shown.text[:cursor]
-        typed = (
-            text
-            if self._source == "typed"
-            else self._stream.prime
-            if text.startswith(self._stream.prime)
-            else ""
-        )
+        prime = self._stream.prime if text.startswith(self._stream.prime) else ""
+        typed = text if self._source == "typed" else prime
         return Piece(uuid4().hex, text, (USER * len(typed)).ljust(len(text), MODEL))
 
     def _show_generated(self) -> None:
