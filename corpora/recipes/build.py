@@ -17,8 +17,9 @@ from charrnn.engine.text.splitting import new_split
 from charrnn.engine.training.initial_weights import random_weights
 from charrnn.engine.training.run import Run
 from charrnn.engine.values.options import Options
-from charrnn.engine.values.record import Record, Source
+from charrnn.engine.values.record import Record
 from charrnn.engine.values.settings import Plan, Shape
+from charrnn.engine.values.source import Source
 
 RECIPES = {
     "english-ready": (

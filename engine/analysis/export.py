@@ -18,9 +18,10 @@ from charrnn.engine.common.display import HEAT, UNIT, glyph, heat_level, ink, un
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.network.transcript import Transcript
 from charrnn.engine.storage import atomic, model_file, paths
-from charrnn.engine.values.record import Record, Source
+from charrnn.engine.values.record import Record
 from charrnn.engine.values.results import ComparedRun
 from charrnn.engine.values.settings import Sampling, Unit
+from charrnn.engine.values.source import Source
 
 _FLAGS = {
     paths.SUFFIX: (),

@@ -20,8 +20,8 @@ from charrnn.engine.text import lists
 from charrnn.engine.text.alphabet import CODE_POINTS, Alphabet, code_points
 from charrnn.engine.text.batches import Spans
 from charrnn.engine.values.options import Options
-from charrnn.engine.values.record import Source
 from charrnn.engine.values.settings import MOST_SYMBOLS
+from charrnn.engine.values.source import Source
 
 _MODE_SAMPLE = 100_000
 

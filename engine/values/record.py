@@ -11,25 +11,9 @@ from charrnn.corpora.catalogue import CORPORA
 from charrnn.engine.common.modes import MODES, Mode, ModeRules
 from charrnn.engine.values.history import Moment, Point, Verdict, read_curves
 from charrnn.engine.values.settings import Plan, Shape
+from charrnn.engine.values.source import Source
 
 FORMAT = 2
-
-
-@dataclass(frozen=True)
-class Source:
-    """How to read a corpus again, and how to tell that it is the same."""
-
-    path: str  # absolute, or a catalogue name; "" once exported
-    sha256: str = ""
-    encoding: str | None = None
-    column: str | None = None
-    raw: bool = False
-    more_paths: tuple[str, ...] = ()  # where several were given
-    characters: int = 0  # 0 where not known
-
-    @property
-    def paths(self) -> tuple[str, ...]:
-        return (self.path, *self.more_paths) if self.path else ()
 
 
 class Progress(msgspec.Struct):
@@ -87,6 +71,10 @@ class Record:
         return MODES[self.mode]
 
     @property
+    def is_list(self) -> bool:
+        return self.mode == "list"
+
+    @property
     def chars_per_second(self) -> int:
         return round(self.progress.characters / self.progress.seconds) if self.progress.seconds else 0
 
@@ -126,7 +114,7 @@ class Record:
     @property
     def split_id(self) -> str:
         """Held-out losses can be compared between runs that agree on this."""
-        seed = self.plan.seed if self.rules.item_end else 0
+        seed = self.plan.seed if self.is_list else 0
         return f"{self.source.sha256[:16]} {self.mode} {self.plan.holdout} {self.plan.holdout_blocks} {seed}"
 
     @property

@@ -92,6 +92,23 @@ class Shape:
     def weights(self) -> int:
         return sum(map(math.prod, self.tensors().values()))
 
+    @property
+    def has_lookups(self) -> bool:
+        return bool(self.contexts)
+
+    @property
+    def has_recall(self) -> bool:
+        return self.gated and "recall" in self.contexts
+
+    @property
+    def lookup_weights(self) -> int:
+        """The table's hashed rows."""
+        return self.rows * self.embedding
+
+    @property
+    def layer_weights(self) -> int:
+        return self.weights - self.lookup_weights
+
     def unit_kinds(self, gates: bool = True) -> list[str]:
         return [kind for kind in UNIT_KINDS[self.cell] if gates or kind in STATES]
 
@@ -113,7 +130,8 @@ class Shape:
             )
 
     def __str__(self) -> str:
-        return f"{self.cell.upper()} {self.layers}×{self.hidden}{'' if self.contexts else ' one-hot'}"
+        layers = f"{self.cell.upper()} {self.layers}×{self.hidden}"
+        return f"{layers} with look-ups" if self.has_lookups else f"plain {layers}"
 
 
 @dataclass(frozen=True, kw_only=True)
