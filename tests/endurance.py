@@ -17,8 +17,8 @@ from tests.terminal_app import TerminalApp
 _SAVING = """
 import sys
 from charrnn.engine import train
-from charrnn.engine.training import saved_run
-saved_run._SOONEST_SAVE = saved_run._LATEST_SAVE = 0
+from charrnn.engine.training import autosave
+autosave._SOONEST_SAVE = autosave._LATEST_SAVE = 0
 train("sums", sys.argv[1], steps=10**6, hidden=32, threads=1)
 """
 _ARROWS = ["\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"]

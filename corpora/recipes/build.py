@@ -12,8 +12,8 @@ import numpy as np
 from charrnn.corpora.recipes import sources
 from charrnn.engine import resume
 from charrnn.engine.storage import model_file
+from charrnn.engine.text.choose_split import new_split
 from charrnn.engine.text.corpus import load_corpus
-from charrnn.engine.text.splitting import new_split
 from charrnn.engine.training.initial_weights import random_weights
 from charrnn.engine.training.run import Run
 from charrnn.engine.values.options import Options

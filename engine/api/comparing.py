@@ -34,7 +34,7 @@ def compare(
     """Train runs that differ only in one setting. `vary` is like "cell=lstm,gru,rnn"; `output` is an .svg or a .csv."""
     variation, options, path = Variation.parse(vary), options_from(keywords), _checked(output, force)
     from charrnn.engine.training.comparison import design_comparison
-    from charrnn.engine.training.starting import start_run
+    from charrnn.engine.training.start_or_resume import start_run
 
     signals: list[int] = []
     runs = []

@@ -29,8 +29,8 @@ from charrnn.engine.network.transcript import Transcript, within_limit
 from charrnn.engine.reading.normalising import normalise, normalised, original_places
 from charrnn.engine.storage import model_file, paths
 from charrnn.engine.text.alphabet import Alphabet, name_skipped
+from charrnn.engine.text.choose_split import stored_split
 from charrnn.engine.text.split import Split
-from charrnn.engine.text.splitting import stored_split
 from charrnn.engine.values.order import Order
 from charrnn.engine.values.results import Copy, Neighbour, Ranking, Saturation, Score
 from charrnn.engine.values.settings import (

@@ -19,7 +19,7 @@ from charrnn.engine.values.options import OptionKeywords, options_from
 from charrnn.engine.values.record import Record
 
 if TYPE_CHECKING:
-    from charrnn.engine.training.saved_run import SavedRun
+    from charrnn.engine.training.autosave import SavedRun
 
 Watch = Callable[[Record], None]  # called after every step
 _log = logging.getLogger("charrnn")
@@ -46,7 +46,7 @@ def train(
     parent_path = paths.find_model(parent) if parent else None
     loaded = load_corpus(corpus, options, report)  # first, so that a refusal does not wait for PyTorch
     from charrnn.engine.training.design import design_run
-    from charrnn.engine.training.starting import start_run
+    from charrnn.engine.training.start_or_resume import start_run
 
     run = start_run(design_run(loaded, options, notify, parent_path), notify, target, force)
     return drive(run, notify, report, watch, on_stop)
@@ -65,7 +65,7 @@ def resume(
 ) -> Model:
     """Finish what was planned or, given a time or steps, train that much more."""
     more, path = options_from({"time": time, "steps": steps}), paths.find_model(model)
-    from charrnn.engine.training.starting import resume_run
+    from charrnn.engine.training.start_or_resume import resume_run
 
     run = resume_run(path, notify, more, corpus, report)
     if more.time or more.steps:

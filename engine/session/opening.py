@@ -54,7 +54,7 @@ def open_workspace(command: Open, present: Workspace | None, emit: Emit, report:
 def start_workspace(
     design: "Design", emit: Emit, output: Path | None = None, force: bool = False
 ) -> Workspace:
-    from charrnn.engine.training.starting import start_run
+    from charrnn.engine.training.start_or_resume import start_run
 
     # The card shows what was read, and the title the parent, so only the warnings need a notice.
     run = start_run(replace(design, notices=design.split.corpus.notices), notifier(emit), output, force)

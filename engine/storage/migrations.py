@@ -6,6 +6,7 @@ Fields = dict[str, Any]
 
 
 def migrate(fields: Fields) -> Fields:
+    """Format 3 only adds fields, whose defaults describe a format 2 run."""
     if fields["format"] == 1:
         _from_format_1(fields)
     return fields

@@ -13,9 +13,9 @@ from charrnn.engine.common.errors import CharRNNError, Notify
 from charrnn.engine.hardware.machine import Machine, choose_device, machine_kind, measure_machine
 from charrnn.engine.hardware.memory import require_memory
 from charrnn.engine.text.alphabet import Alphabet
+from charrnn.engine.text.choose_split import new_split
 from charrnn.engine.text.corpus import Corpus
 from charrnn.engine.text.split import Split
-from charrnn.engine.text.splitting import new_split
 from charrnn.engine.training.starters import Parent, starter_recipe
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.record import Record

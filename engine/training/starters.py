@@ -12,9 +12,9 @@ from charrnn.engine.network.sampler import surprise
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.storage import model_file
 from charrnn.engine.text.alphabet import Alphabet
+from charrnn.engine.text.choose_split import new_split
 from charrnn.engine.text.corpus import Corpus
 from charrnn.engine.text.split import Split
-from charrnn.engine.text.splitting import new_split
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.record import Record
 from charrnn.engine.values.settings import Plan

@@ -13,7 +13,7 @@ from charrnn.engine.values.history import Moment, Point, Verdict, read_curves
 from charrnn.engine.values.settings import Plan, Shape
 from charrnn.engine.values.source import Source
 
-FORMAT = 2
+FORMAT = 3
 
 
 class Progress(msgspec.Struct):

@@ -19,8 +19,8 @@ from charrnn.engine.storage import atomic, model_file, paths
 from charrnn.engine.storage.model_file import StoredModel
 from charrnn.engine.storage.saved_runs import seconds_left_now
 from charrnn.engine.text.alphabet import Alphabet
+from charrnn.engine.text.choose_split import stored_split
 from charrnn.engine.text.split import Split
-from charrnn.engine.text.splitting import stored_split
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.record import Record
 from charrnn.engine.values.settings import Clamp
@@ -30,7 +30,7 @@ from charrnn.engine.workspace.notebook import Notebook
 from charrnn.engine.workspace.status import model_opened, training_updated
 
 if TYPE_CHECKING:
-    from charrnn.engine.training.saved_run import SavedRun
+    from charrnn.engine.training.autosave import SavedRun
 
 _STATUS_EVERY = 0.5  # seconds
 
@@ -91,7 +91,7 @@ class Workspace:
 
     def resume(self, more: Options, moved_to: Path | None, report: Report) -> None:
         """Train what is left of the plan or, after it, as much again as `more` asks."""
-        from charrnn.engine.training.starting import resume_run
+        from charrnn.engine.training.start_or_resume import resume_run
 
         if not self.holds_run and not self.is_stored_at(self.path):
             raise CharRNNError(

@@ -14,7 +14,7 @@ from charrnn.engine.storage import model_file, paths
 from charrnn.engine.storage.notes import read_notes
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.training.design import design_run
-from charrnn.engine.training.starting import start_run
+from charrnn.engine.training.start_or_resume import start_run
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.settings import Unit
 from tests.conftest import SMALL, made_up_names, story

@@ -45,8 +45,8 @@ def test_a_mutated_or_truncated_file_is_never_misread(model, place, flip):
 def test_foreign_newer_and_lying_files_name_their_cause(cli, model, prose):
     safetensors.numpy.save_file({"x": np.zeros(2)}, "foreign.safetensors")
     assert cli("sample", "foreign.safetensors").refused("not written by charrnn-tui")
-    safetensors.numpy.save_file({}, "newer.safetensors", {"charrnn": '{"format": 3}'})
-    assert cli("sample", "newer.safetensors").refused("format 3", "Upgrade")
+    safetensors.numpy.save_file({}, "newer.safetensors", {"charrnn": '{"format": 4}'})
+    assert cli("sample", "newer.safetensors").refused("format 4", "Upgrade")
     record, best, _ = model_file.read(model.path)
     model_file.write(
         Path("lying.safetensors"), replace(record, shape=replace(record.shape, hidden=10**9)), best
@@ -131,7 +131,7 @@ def test_info_describes_a_corpus_and_a_model(cli, model, prose):
         "mode": "text",
     }
     assert cli("info", prose, "--json").json.items() >= corpus.items()
-    facts = {"format": 2, "alphabet": alphabet, "cell": "lstm", "layers": 1, "hidden": 32, "steps": 250}
+    facts = {"format": 3, "alphabet": alphabet, "cell": "lstm", "layers": 1, "hidden": 32, "steps": 250}
     weights = sum(value.size for value in model_file.read(model.path)[1].values())
     assert cli("info", model.path, "--json").json.items() >= (facts | {"weights": weights}).items()
     assert f"{model.heldout_loss:.4f} nats per character" in cli("info", model.path).out
@@ -155,7 +155,7 @@ def test_stored_models_still_give_their_outputs(folder, name):
 def test_a_stored_run_still_resumes(folder):
     expected = json.loads((folder / "expected.json").read_text())["finished"]
     done = resume(shutil.copy(folder / "interrupted.safetensors", "."), corpus=FORMAT_1 / "corpus.txt")
-    assert done.record.progress.steps == expected["steps"]
+    assert done.record.progress.steps == expected["steps"] and model_file.read_format(done.path) == 3
     assert done.heldout_loss == pytest.approx(
         expected["heldout_loss"], abs=0.01
     )  # processors round differently

@@ -10,9 +10,9 @@ from charrnn.corpora.catalogue import CORPORA, BuiltIn
 from charrnn.engine import CharRNNError
 from charrnn.engine.reading.normalising import normalise
 from charrnn.engine.text.alphabet import Alphabet
+from charrnn.engine.text.choose_split import new_split
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.text.lists import guess_mode
-from charrnn.engine.text.splitting import new_split
 from tests.conftest import made_up_names, saved, story, text_of
 
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))

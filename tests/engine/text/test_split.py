@@ -5,8 +5,8 @@ import pytest
 
 from charrnn.corpora import builtin
 from charrnn.engine import train
+from charrnn.engine.text.choose_split import new_split
 from charrnn.engine.text.corpus import load_corpus
-from charrnn.engine.text.splitting import new_split
 from charrnn.engine.values.options import Options
 from tests.conftest import SMALL, story
 

@@ -5,7 +5,7 @@ from charrnn.engine.hardware.machine import Machine, measure_machine
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.training.design import design_run
 from charrnn.engine.training.planner import describe, make_plan
-from charrnn.engine.training.starting import start_run
+from charrnn.engine.training.start_or_resume import start_run
 from charrnn.engine.values.options import Options, parse_time
 
 LAPTOP = Machine("cpu", "float32", 2, 1e11)

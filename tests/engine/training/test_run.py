@@ -12,9 +12,9 @@ from charrnn.engine import CharRNNError, load, resume, train
 from charrnn.engine.api.training import drive
 from charrnn.engine.storage import model_file, paths, saved_runs
 from charrnn.engine.text.corpus import load_corpus
-from charrnn.engine.training import saved_run
+from charrnn.engine.training import autosave
 from charrnn.engine.training.design import design_run
-from charrnn.engine.training.starting import start_run
+from charrnn.engine.training.start_or_resume import start_run
 from charrnn.engine.values.options import Options
 from tests.conftest import SMALL, SMALL_FLAGS, story
 
@@ -129,8 +129,8 @@ def test_an_unwritable_place_or_a_full_disk_is_found_before_training(cli, prose,
 
 def test_a_disk_that_fills_later_leaves_the_file_whole_and_the_run_alive(prose, monkeypatch):
     resource = pytest.importorskip("resource")
-    monkeypatch.setattr(saved_run, "_SOONEST_SAVE", 0)
-    monkeypatch.setattr(saved_run, "_LATEST_SAVE", 0)
+    monkeypatch.setattr(autosave, "_SOONEST_SAVE", 0)
+    monkeypatch.setattr(autosave, "_LATEST_SAVE", 0)
     limits, notices = resource.getrlimit(resource.RLIMIT_FSIZE), []
     job = begun(prose, notices.append, steps=100_000)
     before = job.path.read_bytes()
@@ -155,8 +155,8 @@ def test_a_last_save_that_fails_goes_somewhere_else(prose):
 
 
 def test_a_run_saves_itself_as_it_goes(prose, monkeypatch):
-    monkeypatch.setattr(saved_run, "_SOONEST_SAVE", 0)
-    monkeypatch.setattr(saved_run, "_LATEST_SAVE", 0)
+    monkeypatch.setattr(autosave, "_SOONEST_SAVE", 0)
+    monkeypatch.setattr(autosave, "_LATEST_SAVE", 0)
     job, seen = begun(prose, steps=3000), set()
     while len(seen) < 3 and not job.record.progress.finished:
         job.tick()

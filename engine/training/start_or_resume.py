@@ -10,13 +10,13 @@ from charrnn.engine.storage import atomic, model_file, paths, saved_runs
 from charrnn.engine.storage.model_file import StoredModel
 from charrnn.engine.storage.small_tables import as_stored
 from charrnn.engine.text.alphabet import name_some
+from charrnn.engine.text.choose_split import stored_split
 from charrnn.engine.text.split import Split
-from charrnn.engine.text.splitting import stored_split
+from charrnn.engine.training.autosave import SavedRun
 from charrnn.engine.training.design import Design
 from charrnn.engine.training.initial_weights import inherited_weights
 from charrnn.engine.training.planner import refit
 from charrnn.engine.training.run import Run
-from charrnn.engine.training.saved_run import SavedRun
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.settings import Shape
 
