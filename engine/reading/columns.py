@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from charrnn.engine.common.errors import CharRNNError, SeveralColumnsError
+from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.reading.decoding import NotTextError
+from charrnn.engine.values.tables import ColumnChoice, SeveralColumnsError, TableChoices
 
 _SAMPLE = 500  # values looked at
 _MOST_LISTED = 12
@@ -54,7 +55,11 @@ def choose_column(name: str, columns: list[TableColumn], wanted: str | None) -> 
 
 
 def _unclear(name: str, columns: list[TableColumn], problem: str) -> SeveralColumnsError:
-    examples = {column.name: tuple(value[:60] for value in column.values[:4]) for column in columns}
+    examples = TableChoices(
+        tuple(
+            ColumnChoice(column.name, tuple(value[:60] for value in column.values[:4])) for column in columns
+        )
+    )
     return SeveralColumnsError(
         f"{name} {problem}. Choose with --column, or add --raw. Its columns: {_listed(columns)}", examples
     )

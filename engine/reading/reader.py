@@ -43,6 +43,7 @@ class Reader:
 
     def __init__(self, paths: Sequence[Path], options: Options, report: Report = quiet) -> None:
         self._paths, self._options, self._report = paths, options, report
+        self._column = options.column[0] if options.column else None
         self._room = archives.MOST_BYTES  # bytes that may still be read
         self._line, self._last_piece = 0, "\n"
         self._unclear: CharRNNError | None = None  # why a table in a folder could not be read
@@ -150,7 +151,7 @@ class Reader:
             self._spend(name, len(data))
             return self._cells(
                 name,
-                delimited.columns_of(name, documents.spreadsheet_rows(name, data, notify), options.column),
+                delimited.columns_of(name, documents.spreadsheet_rows(name, data, notify), self._column),
             )
         if kind:
             self._refuse_column(name)
@@ -167,7 +168,7 @@ class Reader:
         start = next(pieces)
         pieces = chain([start], pieces)
         self.encodings[encoding] = None
-        if options.raw and not options.column:
+        if options.raw and not self._column:
             self.modes.add(None)
             return pieces
         is_json = json_fields.is_json(name, start)
@@ -178,7 +179,7 @@ class Reader:
         ):
             require_memory(len(data) * _BYTES_FOR_A_TABLE, f"Reading {name}", "Use a part of it")
             split = json_fields.json_columns if is_json else delimited.table_columns
-            return self._cells(name, split(name, "".join(pieces), options.column))
+            return self._cells(name, split(name, "".join(pieces), self._column))
         self._refuse_column(name)
         if documents.is_web_page(name, start):
             self.steps["the words of a web page"] = None
@@ -187,7 +188,7 @@ class Reader:
 
     def _is_unnamed_table(self, name: str, start: str, in_folder: bool) -> bool:
         first_line = start.lstrip().partition("\n")[0].casefold()
-        column = self._options.column
+        column = self._column
         has_heading = (
             column
             and not in_folder
@@ -200,7 +201,7 @@ class Reader:
         return delimited.looks_like_table(start) and not wrappers.rule_for(start)
 
     def _refuse_column(self, name: str) -> None:
-        if self._options.column:
+        if self._column:
             raise NotTextError(f"{name} is not a table. Leave out --column", "not a table")
 
     def _spend(self, name: str, size: int) -> None:
@@ -216,7 +217,7 @@ class Reader:
 
     def _cells(self, name: str, columns: list[TableColumn]) -> Iterator[str]:
         """Cells of one line are items. Longer ones are texts, set off by blank lines."""
-        column = choose_column(name, columns, self._options.column and normalise(self._options.column))
+        column = choose_column(name, columns, self._column and normalise(self._column))
         self.columns |= {each.name: None for each in columns}
         self.steps[f"column {column.name[:40]}"] = None
         values = column.values

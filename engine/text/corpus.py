@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +21,8 @@ from charrnn.engine.text.alphabet import CODE_POINTS, Alphabet, code_points
 from charrnn.engine.text.batches import Spans
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.settings import MOST_SYMBOLS
-from charrnn.engine.values.source import Source
+from charrnn.engine.values.source import READING_RULES, Source
+from charrnn.engine.values.tables import TableChoices
 
 _MODE_SAMPLE = 100_000
 
@@ -51,6 +52,7 @@ class Corpus:
     notices: tuple[str, ...] = ()
     steps: tuple[str, ...] = ()  # what was done in reading it, such as "without list numbering"
     columns: tuple[str, ...] = ()  # of the tables that it came from
+    table: TableChoices = field(default_factory=TableChoices)
     mode_is_sure: bool = True
     own_symbols: str = ""  # `with_symbols` may add others to the alphabet
 
@@ -113,7 +115,17 @@ def load_corpus(sources: Sources, options: Options | None = None, report: Report
         return _from_catalogue(str(names[0]), options.mode, report)
     reader = Reader(places, options, report)
     first, *more = (str(place.resolve()) for place in places)
-    source = Source(first, "", options.encoding, options.column, options.raw, tuple(more))
+    source = Source(
+        first,
+        "",
+        options.encoding,
+        options.column,
+        options.raw,
+        tuple(more),
+        where=options.where,
+        sheet=options.sheet,
+        rules=READING_RULES,
+    )
     try:
         corpus = _build(
             Path(first.removesuffix(".gz")).stem,
@@ -145,8 +157,7 @@ def reload_corpus(source: Source, mode: Mode, moved_to: Place, report: Report = 
     elif gone := not moved_to and next((path for path in source.paths if not Path(path).exists()), None):
         raise CorpusGoneError(gone)
     else:
-        options = Options(mode=mode, encoding=source.encoding, column=source.column, raw=source.raw)
-        corpus = load_corpus(moved_to or source.paths, options, report)
+        corpus = load_corpus(moved_to or source.paths, source.options(mode), report)
     if corpus.source.sha256 == source.sha256:
         return replace(corpus, notices=())
     before, now = source.characters, len(corpus.ids)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypedDict, get_args, get_type_hints
 
@@ -11,6 +12,7 @@ from charrnn.engine.values.settings import LONGEST_NGRAM, MOST_LAYERS, Cell, Dev
 
 DEFAULT_TIME = "60s"
 MOST_COMPARED = 6  # runs on one chart
+READING = ("mode", "encoding", "column", "where", "sheet", "raw")  # the options that say how to read a corpus
 
 
 def parse_time(time: str) -> float:
@@ -23,6 +25,11 @@ def parse_time(time: str) -> float:
     if not 0 < seconds < math.inf:
         raise CharRNNError(f"{time!r} is not a length of time. Write it like 30s, 5m or 1h30m")
     return seconds
+
+
+def several(given: str | Sequence[str] | None) -> tuple[str, ...]:
+    """The values of an option that can be repeated, where one may be given by itself."""
+    return (given,) if given and isinstance(given, str) else tuple(given or ())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,8 +50,12 @@ class Options:
         Running text, or one item a line. Default: detected.
     encoding: str | None
         The file's encoding. Default: detected.
-    column: str | None
-        A table's column, by name or by number from 1, or a JSON field at any depth.
+    column: tuple[str, ...]
+        A table's column, by name or by number from 1, or a JSON field. Repeat it for a labelled record of each row.
+    where: tuple[str, ...]
+        COLUMN=VALUE: only these rows, such as one speaker's. Can be repeated.
+    sheet: str | None
+        A workbook's sheet. Default: the visible one with most text.
     raw: bool
         Learn the file's own characters, with nothing unpacked, chosen or trimmed.
     scratch: bool
@@ -83,7 +94,9 @@ class Options:
     holdout: float | None = None
     mode: Mode | None = None
     encoding: str | None = None
-    column: str | None = None
+    column: tuple[str, ...] = ()
+    where: tuple[str, ...] = ()
+    sheet: str | None = None
     raw: bool = False
     scratch: bool = False
     preset: Literal["classic"] | None = None
@@ -101,6 +114,10 @@ class Options:
     precision: Precision = "auto"
 
     def __post_init__(self) -> None:
+        for name in ("column", "where"):
+            object.__setattr__(self, name, several(getattr(self, name)))
+        if not all("=" in condition for condition in self.where):
+            raise CharRNNError("--where takes a column and a value, like --where speaker=Ann")
         if self.time is not None and self.steps is not None:
             raise CharRNNError("Give --time or --steps, not both")
         if self.time is not None:
@@ -129,6 +146,10 @@ class Options:
             if getattr(self, name) not in (None, *get_args(allowed)):
                 raise CharRNNError(f"--{name} must be one of {', '.join(get_args(allowed))}")
 
+    def reading_like(self, other: "Options") -> "Options":
+        """These options, but reading the corpus as `other` does."""
+        return replace(self, **{name: getattr(other, name) for name in READING})
+
     @property
     def seconds(self) -> float | None:
         """The time allowed, or None for a run counted in steps."""
@@ -144,7 +165,9 @@ class OptionKeywords(TypedDict, total=False):
     holdout: float | None
     mode: Mode | None
     encoding: str | None
-    column: str | None
+    column: str | Sequence[str] | None
+    where: str | Sequence[str] | None
+    sheet: str | None
     raw: bool
     scratch: bool
     preset: Literal["classic"] | None
@@ -187,7 +210,7 @@ class Variation:
     def applied_to(self, options: Options) -> list[Options]:
         import msgspec
 
-        kinds = get_type_hints(Options)
+        kinds = get_type_hints(Options) | {"column": str, "where": str}
         if self.name not in kinds or not 2 <= len(set(self.values)) == len(self.values) <= MOST_COMPARED:
             raise CharRNNError(
                 f"Vary one of train's settings over 2 to {MOST_COMPARED} different values, like cell=lstm,gru,rnn"
