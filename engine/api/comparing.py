@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Unpack
 
 from charrnn.engine.analysis import export
-from charrnn.engine.analysis.comparing import side_by_side
+from charrnn.engine.analysis.side_by_side import side_by_side
 from charrnn.engine.api.training import drive
 from charrnn.engine.common.errors import Notify, Report, quiet
 from charrnn.engine.common.places import Place, Sources, user_path
@@ -33,8 +33,8 @@ def compare(
 ) -> tuple[ComparedRun, ...]:
     """Train runs that differ only in one setting. `vary` is like "cell=lstm,gru,rnn"; `output` is an .svg or a .csv."""
     variation, options, path = Variation.parse(vary), options_from(keywords), _checked(output, force)
-    from charrnn.engine.training.comparison import design_comparison
     from charrnn.engine.training.start_or_resume import start_run
+    from charrnn.engine.training.variants import design_comparison
 
     signals: list[int] = []
     runs = []

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from charrnn.engine.analysis import export
-from charrnn.engine.analysis.comparing import side_by_side
+from charrnn.engine.analysis.side_by_side import side_by_side
 from charrnn.engine.protocol.events import Overlaid
 from charrnn.engine.storage import model_file
 from charrnn.engine.values.options import Variation

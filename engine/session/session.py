@@ -198,7 +198,7 @@ class Session:
     def _compare(self, command: do.Compare) -> None:
         with self._loading():
             import_pytorch(self._meanwhile)
-            from charrnn.engine.training.comparison import design_comparison
+            from charrnn.engine.training.variants import design_comparison
 
             request, variation = command.request, command.variation
             sources = [request.source or "", *request.more_sources]
