@@ -5,7 +5,21 @@ from typing import Literal
 
 from charrnn.engine.common.display import clock
 
-Trend = Literal["unmeasured", "early", "improving", "level", "overfitting"]
+Trend = Literal["unmeasured", "early", "improving", "level", "overfitting", "read_enough"]
+_WORDS: dict[Trend, tuple[str, str]] = {
+    "unmeasured": ("Nothing is held out.", "With nothing held out, it may only know this text by heart."),
+    "early": ("Too early to tell.", "It ended too soon to tell how it was going; more time would help."),
+    "improving": ("Still improving.", "It was still learning when it ended; more time would help."),
+    "level": ("Levelled off.", "It has levelled off; more text would help more than more time."),
+    "overfitting": (
+        "Overfitting since {since}.",
+        "It began to memorise, so its best earlier weights are kept; more text would help.",
+    ),
+    "read_enough": (
+        "Has read enough.",
+        "It stopped early, as reading so small a text again would only memorise it; more text would help.",
+    ),
+}
 _OVERFIT_MARGIN = 0.015  # nats; smaller rises are noise from the size of the check
 _FEWEST_STEPS = 30  # before the curve means anything
 _IMPROVEMENT = 0.005  # nats, over the last fifth of the checks
@@ -38,17 +52,16 @@ class Verdict:
     since: float = 0.0  # when overfitting began, in seconds
 
     def __str__(self) -> str:
-        return {
-            "unmeasured": "Nothing is held out.",
-            "early": "Too early to tell.",
-            "improving": "Still improving.",
-            "level": "Levelled off.",
-            "overfitting": f"Overfitting since {clock(self.since)}.",
-        }[self.trend]
+        return _WORDS[self.trend][0].format(since=clock(self.since))
+
+    @property
+    def outcome(self) -> str:
+        """For a run that has ended, one sentence on how it went and what would help."""
+        return _WORDS[self.trend][1]
 
 
 def read_curves(train: list[Point], heldout: list[Point]) -> Verdict:
-    if len(heldout) < 4 or heldout[-1].step < _FEWEST_STEPS:
+    if len(heldout) < 4 or heldout[-1].step - heldout[0].step < _FEWEST_STEPS:
         return Verdict("early")
     best = min(heldout, key=lambda point: point.loss)
     # While the rate is high the curve wanders; overfitting is a rise that lasts as training loss falls.

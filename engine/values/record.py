@@ -1,13 +1,14 @@
 """Everything about a run but its tensors: the JSON half of a model file."""
 
 import math
-from dataclasses import dataclass, field
+import zlib
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from uuid import uuid4
 
 import msgspec
 
-from charrnn.corpora.catalogue import CORPORA
+from charrnn.corpora.catalogue import CORPORA, READY_MODELS
 from charrnn.engine.common.modes import MODES, Mode, ModeRules
 from charrnn.engine.values.history import Moment, Point, Verdict, read_curves
 from charrnn.engine.values.settings import Plan, Shape
@@ -32,6 +33,7 @@ class Progress(msgspec.Struct):
     forgot_at: int = 0  # characters read when rare rows were last forgotten
     train_loss: float | None = None  # a running mean
     best: Point | None = None  # the check whose weights are kept
+    checks_before_edit: int = 0  # how much of the held-out curve is from before the corpus last changed
 
     @property
     def phase_steps(self) -> int:
@@ -40,6 +42,15 @@ class Progress(msgspec.Struct):
     @property
     def phase_seconds(self) -> float:
         return self.seconds - self.phase_start_seconds
+
+
+@dataclass(frozen=True)
+class Fingerprints:
+    """Hashes by which a run knows its text again after an edit. See text/fingerprints.py."""
+
+    heldout: bytes = field(default=b"", repr=False)
+    trained: bytes = field(default=b"", repr=False)  # empty where it is not known what the run has read
+    carried: bool = False  # whether the split is found by `heldout`, and not by the plan's sizes
 
 
 @dataclass
@@ -60,6 +71,7 @@ class Record:
     heldout_curve: list[Point] = field(default_factory=list)
     moments: list[Moment] = field(default_factory=list)
     may_recite_earlier_text: bool = False  # a parent's corpus, or its own before that was changed
+    fingerprints: Fingerprints = field(default_factory=Fingerprints)
 
     def __post_init__(self) -> None:
         in_order = all(a < b for a, b in pairwise(self.alphabet))
@@ -95,9 +107,24 @@ class Record:
 
     @property
     def verdict(self) -> Verdict:
-        if not self.plan.holdout:
+        plan, progress = self.plan, self.progress
+        if not plan.holdout:
             return Verdict("unmeasured")
-        return read_curves(self.train_curve, self.heldout_curve)
+        verdict = read_curves(self.train_curve, self.heldout_curve[progress.checks_before_edit :])
+        stopped_early = progress.finished and progress.phase_seconds < 0.85 * (plan.seconds or 0)
+        return Verdict("read_enough") if stopped_early and verdict.trend != "overfitting" else verdict
+
+    @property
+    def sample_offset(self) -> float:
+        """How much harder all the held-out text has proved than the sample of it that each check reads."""
+        best = self.progress.best
+        return self.heldout_loss - best.loss if best and self.heldout_loss is not None else 0.0
+
+    @property
+    def shown_curve(self) -> list[Point]:
+        """The held-out curve, moved by that offset so that it passes through `heldout_loss`."""
+        curve, edit, offset = self.heldout_curve, self.progress.checks_before_edit, self.sample_offset
+        return curve[:edit] + [Point(each.step, each.seconds, each.loss + offset) for each in curve[edit:]]
 
     @property
     def is_private(self) -> bool:
@@ -115,24 +142,27 @@ class Record:
     def split_id(self) -> str:
         """Held-out losses can be compared between runs that agree on this."""
         seed = self.plan.seed if self.is_list else 0
-        return f"{self.source.sha256[:16]} {self.mode} {self.plan.holdout} {self.plan.holdout_blocks} {seed}"
+        chosen_by = f"carried {zlib.crc32(self.fingerprints.heldout)}" if self.fingerprints.carried else seed
+        return f"{self.source.sha256[:16]} {self.mode} {self.plan.holdout} {self.plan.holdout_blocks} {chosen_by}"
 
     @property
     def parent_loss(self) -> float | None:
-        return self.heldout_curve[0].loss if self.parent and self.heldout_curve else None
+        is_measured = self.parent and self.heldout_curve and not self.progress.checks_before_edit
+        return self.shown_curve[0].loss if is_measured else None
 
     @property
     def outcome(self) -> str:
-        """For a finished run, one sentence on how it went and what would help."""
-        plan, progress = self.plan, self.progress
-        if not progress.finished:
-            return ""
-        if not plan.holdout:
-            return "It has learned this text by heart; with more, it could be tested on some that it has not seen."
-        if self.verdict.trend == "overfitting":
-            return "It began to memorise, so its best earlier weights are kept; more text would help."
-        if plan.seconds and progress.phase_seconds < 0.85 * plan.seconds:
-            return "It stopped early, as reading so small a text again would only memorise it; more text would help."
-        if self.verdict.trend == "level":
-            return "It has levelled off; more text would help more than more time."
-        return "It was still learning when it ended; more time would help."
+        return self.verdict.outcome if self.progress.finished else ""
+
+    def public(self) -> "Record":
+        """A copy to share: the settings and losses, with none of the corpus's text, names or fingerprints."""
+        source = Source("", self.source.sha256, raw=self.source.raw)
+        return replace(
+            self,
+            id=uuid4().hex,
+            source=self.source if self.source.path in CORPORA else source,
+            parent=self.parent if self.parent in READY_MODELS else None,
+            moments=[],
+            may_recite_earlier_text=False,
+            fingerprints=Fingerprints(carried=self.fingerprints.carried),
+        )
