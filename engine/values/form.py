@@ -1,0 +1,37 @@
+"""What a model keeps of its training text beside the weights: the form of its records, and its words."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Whole = Literal["sentence", "line", "record"]
+
+
+@dataclass(frozen=True)
+class Part:
+    """A run of like lines in a record: a title, one labelled line, or the rows of a level."""
+
+    label: str  # how each line opens, if there is one way; it ends in a newline if it is all of the line
+    lines: tuple[int, int]  # the fewest and the most
+    width: tuple[int, int]  # the fewest and the most characters in one
+
+
+@dataclass(frozen=True)
+class Form:
+    """How a text is laid out. Its labels are all that it holds of the text, so an export keeps it."""
+
+    whole: Whole  # what the text is made of
+    opening: str  # read before unprimed writing, as if a record, or else a line, had just ended
+    gap: str = ""  # stands between records
+    parts: tuple[Part, ...] = ()  # of each record, in order
+
+    @property
+    def labels(self) -> list[str]:
+        return [part.label for part in self.parts if part.label]
+
+
+@dataclass(frozen=True)
+class OwnText:
+    """Taken from a small training text, so that writing needs no corpus. It is private: no export keeps it."""
+
+    words: str  # in lower case, sorted, with spaces between
+    titles: tuple[str, ...] = ()  # of its records, in lower case, if each is a name of its own
