@@ -21,31 +21,33 @@ REACH = 2048  # characters that recall looks back over
 RECALL_LENGTHS = (1, 2, 3, 5, 8, 12)
 LAST_COLUMN = 100
 NOTHING = -1  # recalled
+MULTIPLIER = 1_103_515_245
 # A word's hash is the sum of its letters, each times the number for its place.
-PLACE_FACTORS = [pow(1_103_515_245, place + 1, 16_777_213) for place in range(32)]
+PLACE_FACTORS = [pow(MULTIPLIER, place + 1, 16_777_213) for place in range(32)]
 PRIME = 2_147_483_647
-_WORD, _WORDS, _COLUMN, _RECALL = range(0x110001, 0x110005)  # no character has these codes
+# No character has these codes.
+MARKS = {"word": 0x110001, "words": 0x110002, "column": 0x110003, "recall": 0x110004}
 
 
 def extend(hashed: Any, code: Any) -> Any:
     """A hash with one more number in it. This and the four below take ints or int64 arrays."""
-    return (hashed * 1_103_515_245 + code) % PRIME
+    return (hashed * MULTIPLIER + code) % PRIME
 
 
 def word_hash(word: Any) -> Any:
-    return extend(word, _WORD)
+    return extend(word, MARKS["word"])
 
 
 def words_hash(previous: Any, word: Any) -> Any:
-    return extend(extend(previous, _WORDS), word)
+    return extend(extend(previous, MARKS["words"]), word)
 
 
 def column_hash(column: Any, non_letter: Any) -> Any:
-    return extend(extend(column, _COLUMN), non_letter)
+    return extend(extend(column, MARKS["column"]), non_letter)
 
 
 def recall_hash(length: Any) -> Any:
-    return extend(length, _RECALL)
+    return extend(length, MARKS["recall"])
 
 
 class Trail(NamedTuple):
@@ -98,20 +100,23 @@ class ContextReader:
                 hashed = words_hash(previous_word, word if letter else code)
             elif context == "column":
                 hashed = column_hash(min(column, LAST_COLUMN), 0 if letter else code)
-            else:
+            elif context == "recall":
                 recent = recent[1 - REACH :] + chr(symbol)
-                length, recalled = _recall(recent)
+                length, place = recall(recent)
+                recalled = ord(recent[place]) if length else NOTHING
                 hashed = recall_hash(length)
+            else:
+                raise ValueError(f"{context} is not a context")
             rows.append(hashed % self._rows)
         return Trail(ngrams, word, word_length, previous_word, column, recent, recalled), rows
 
 
-def _recall(text: str) -> tuple[int, int]:
-    """The length of the longest ending of `text` that also stands earlier, and what followed it the last time."""
+def recall(text: str) -> tuple[int, int]:
+    """The length of the longest ending of `text` that also stands earlier, and the place just after it there."""
     longest, follower = 0, len(text) - 1  # the follower's place; a longer match can only lie at or before it
     for length in RECALL_LENGTHS:
         place = text.rfind(text[-length:], 0, follower)
         if place < 0:
             break
         longest, follower = length, place + length
-    return longest, ord(text[follower]) if longest else NOTHING
+    return longest, follower
