@@ -1,6 +1,7 @@
 """Offline corpora, made from the running Python or generated from a fixed seed."""
 
 import random
+import re
 import sysconfig
 import tokenize
 import unicodedata
@@ -20,6 +21,17 @@ def python_manual() -> str:
     # Topics repeat whole sections of each other, which would put training text in the held-out end.
     paragraphs = (part.strip("\n") for name in sorted(topics) for part in topics[name].split("\n\n"))
     return "\n\n".join(dict.fromkeys(filter(None, paragraphs))) + "\n"
+
+
+def python_prose() -> str:
+    """The manual's paragraphs of plain sentences, each on one line: no tables, grammar rules or code."""
+    paragraphs = (" ".join(part.replace("*", "").split()) for part in python_manual().split("\n\n"))
+    return "".join(f"{each}\n" for each in dict.fromkeys(paragraphs) if _is_prose(each))
+
+
+def _is_prose(paragraph: str) -> bool:
+    unusual = re.findall(r"[^A-Za-z ,.’]", paragraph)
+    return bool(re.fullmatch(r"[A-Z][^|]{60,}\.", paragraph)) and len(unusual) < 0.07 * len(paragraph)
 
 
 def python_source() -> str:

@@ -8,7 +8,7 @@ Commands are never compared, and leaving that out makes the first frame a few mi
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, dataclass_transform
 
 from charrnn.engine.values.options import Options, Variation
 from charrnn.engine.values.order import Order
@@ -18,8 +18,15 @@ from charrnn.engine.values.settings import Feature, Unit
 TextSource = Literal["generated", "held-out", "typed", "passage"]
 
 
-@dataclass(frozen=True, eq=False)
-class Open:
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class Command:
+    """Each subclass is a frozen dataclass."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, eq=False, repr=False)(cls)
+
+
+class Open(Command):
     """Train on a corpus, or open a model. With no source: the last model, or else a first run."""
 
     source: str | None = None
@@ -32,33 +39,27 @@ class Open:
     may_download: bool = True
 
 
-@dataclass(frozen=True, eq=False)
-class CancelLoading: ...
+class CancelLoading(Command): ...
 
 
-@dataclass(frozen=True, eq=False)
-class Quit: ...
+class Quit(Command): ...
 
 
-@dataclass(frozen=True, eq=False)
-class ToggleTraining:
+class ToggleTraining(Command):
     options: Options = field(default_factory=Options)  # how much more, once the run has finished
     corpus: Path | None = None  # where it is now, if it has moved
 
 
-@dataclass(frozen=True, eq=False)
-class Rename:
+class Rename(Command):
     name: str
     new_name: str
 
 
-@dataclass(frozen=True, eq=False)
-class Delete:
+class Delete(Command):
     name: str
 
 
-@dataclass(frozen=True, eq=False)
-class Export:
+class Export(Command):
     """By the ending: the model, the losses, a page or the states of what is shown, or else `text`."""
 
     path: Path
@@ -67,149 +68,124 @@ class Export:
     confirmed: bool = False  # the user will share even a model that recites
 
 
-@dataclass(frozen=True, eq=False)
-class Overlay:
+class Overlay(Command):
     models: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class Compare:
+class Compare(Command):
     """Train one run for each value, in turn, and overlay them."""
 
     request: Open
     variation: Variation
 
 
-@dataclass(frozen=True, eq=False)
-class SetTemperature:
+class SetTemperature(Command):
     temperature: float
 
 
-@dataclass(frozen=True, eq=False)
-class ChangeSpeed:
+class ChangeSpeed(Command):
     by: int  # steps up or down the list of speeds
 
 
-@dataclass(frozen=True, eq=False)
-class TogglePause: ...
+class TogglePause(Command): ...
 
 
-@dataclass(frozen=True, eq=False)
-class Restart:
+class Restart(Command):
     prime: str | None = None  # None keeps it
     seed: int | None = None  # None draws a new one
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
+class Step(Command):
     """Draw one character, at the cursor."""
 
 
-@dataclass(frozen=True, eq=False)
-class Rewind:
+class Rewind(Command):
     """Go back to the cursor, and write on from there with another seed."""
 
     seed: int | None = None  # None draws a new one
 
 
-@dataclass(frozen=True, eq=False)
-class Pick:
+class Pick(Command):
     """Put one character at the cursor, and pause: this one, or the one at this place among the bars."""
 
     choice: str | int
 
 
-@dataclass(frozen=True, eq=False)
-class MoveCursor:
+class MoveCursor(Command):
     by: int = 0
     to: int | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class DropCursor: ...
+class DropCursor(Command): ...
 
 
-@dataclass(frozen=True, eq=False)
-class Resize:
+class Resize(Command):
     """How much of the heatmap there is room for."""
 
     columns: int
     rows: int
 
 
-@dataclass(frozen=True, eq=False)
-class ShowOwnText:
+class ShowOwnText(Command):
     text: str
 
 
-@dataclass(frozen=True, eq=False)
-class ToggleHeldout:
+class ToggleHeldout(Command):
     """Show held-out text, or the stream again."""
 
 
-@dataclass(frozen=True, eq=False)
-class WatchUnit:
+class WatchUnit(Command):
     unit: Unit | None
     passage: str = ""  # to show in place of the stream
     sign: int = 1  # the cursor goes to where the unit is highest, or with -1 lowest
 
 
-@dataclass(frozen=True, eq=False)
-class TraceUnits:
+class TraceUnits(Command):
     """These units' values, all through the text on show."""
 
     units: tuple[Unit, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class MeasureGates: ...
+class MeasureGates(Command): ...
 
 
-@dataclass(frozen=True, eq=False)
-class SearchUnits:
+class SearchUnits(Command):
     like: Feature | None = None
     regex: str | None = None
     gates: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class NextUnit:
+class NextUnit(Command):
     by: int
 
 
-@dataclass(frozen=True, eq=False)
-class CycleClamp:
+class CycleClamp(Command):
     """Hold the watched unit high, then low, then free it."""
 
 
-@dataclass(frozen=True, eq=False)
-class CompareTemperatures:
+class CompareTemperatures(Command):
     new_seed: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class Keep:
+class Keep(Command):
     """Store text that the user was still typing."""
 
     text: str
 
 
-@dataclass(frozen=True, eq=False)
-class Star:
+class Star(Command):
     """Star or unstar `item`, or else the one at the cursor, or else the last whole one."""
 
     item: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class FindItems:
+class FindItems(Command):
     """A page of new items, at the knob's temperature."""
 
     order: Order
 
 
-@dataclass(frozen=True, eq=False)
-class OpenPiece:
+class OpenPiece(Command):
     """Start writing together, and hold the stream meanwhile.
 
     With no piece: the text up to the cursor if there is one, or else the piece last worked on.
@@ -218,62 +194,45 @@ class OpenPiece:
     piece: Piece | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class ClosePiece: ...
+class ClosePiece(Command): ...
 
 
-@dataclass(frozen=True, eq=False)
-class Type:
+class Type(Command):
     text: str
 
 
-@dataclass(frozen=True, eq=False)
-class Erase:
+class Erase(Command):
     by: int  # characters; negative for those before the cursor
 
 
-@dataclass(frozen=True, eq=False)
-class Accept:
+class Accept(Command):
     """Take the chosen suggestion or, with none on offer, start a new line."""
 
 
-@dataclass(frozen=True, eq=False)
-class Undo:
+class Undo(Command):
     redo: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class MoveInPiece:
+class MoveInPiece(Command):
     by: int = 0
     lines: int = 0  # while suggestions are on offer, this chooses among them instead
     to: int | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Suggest: ...
+class Suggest(Command): ...
 
 
-@dataclass(frozen=True, eq=False)
-class StartLesson:
+class StartLesson(Command):
     word: str = "hello"
     memory: bool = True
 
 
-@dataclass(frozen=True, eq=False)
-class UpdateLesson:
+class UpdateLesson(Command):
     times: int = 1
 
 
-@dataclass(frozen=True, eq=False)
-class DrawLesson:
+class DrawLesson(Command):
     temperature: float
 
 
 PieceCommand = Type | Erase | Accept | Undo | MoveInPiece | Suggest
-Command = (
-    Open | CancelLoading | Quit | ToggleTraining | Rename | Delete | Export | Overlay | SetTemperature
-    | ChangeSpeed | TogglePause | Restart | Step | Rewind | Pick | Keep | Star | NextUnit | CycleClamp
-    | CompareTemperatures | MoveCursor | DropCursor | Resize | ShowOwnText | ToggleHeldout | WatchUnit
-    | SearchUnits | FindItems | StartLesson | UpdateLesson | DrawLesson
-    | OpenPiece | ClosePiece | Compare | TraceUnits | MeasureGates | PieceCommand
-)  # fmt: skip

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, dataclass_transform
 
 from charrnn.engine.common.modes import Mode
 from charrnn.engine.protocol.commands import Command, Open, TextSource
@@ -24,51 +24,51 @@ from charrnn.engine.values.results import (
 from charrnn.engine.values.settings import Clamp, Plan, Shape, Unit
 
 
-@dataclass(frozen=True)
-class Noticed:
+@dataclass_transform(frozen_default=True)
+class Event:
+    """Each subclass is a frozen dataclass."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, repr=False)(cls)
+
+
+class Noticed(Event):
     text: str
     severity: Literal["information", "warning", "error"] = "information"
 
 
-@dataclass(frozen=True)
-class Loading:
+class Loading(Event):
     doing: str  # "" once it is over
     fraction: float = 0.0
 
 
-@dataclass(frozen=True)
-class ColumnsFound:
+class ColumnsFound(Event):
     request: Open
     columns: tuple[tuple[str, tuple[str, ...]], ...]  # each one's name and first values
 
 
-@dataclass(frozen=True)
-class OpenFailed:
+class OpenFailed(Event):
     request: Open
 
 
-@dataclass(frozen=True)
-class ConfirmationNeeded:
+class ConfirmationNeeded(Event):
     command: Command  # to send, if the user agrees
     question: str
     detail: str
 
 
-@dataclass(frozen=True)
-class CorpusMissing:
+class CorpusMissing(Event):
     """Training cannot go on until the user says where the corpus is."""
 
     path: str
 
 
-@dataclass(frozen=True)
-class RunsListed:
+class RunsListed(Event):
     runs: tuple[RunSummary, ...]
     downloaded: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class ModelOpened:
+class ModelOpened(Event):
     """Another model has taken the screen, or more is known about the one that has it."""
 
     id: str
@@ -92,8 +92,7 @@ class ModelOpened:
     mode_is_sure: bool = True
 
 
-@dataclass(frozen=True)
-class TrainingUpdated:
+class TrainingUpdated(Event):
     state: RunState
     elsewhere: bool  # another process is training it
     fraction: float
@@ -113,14 +112,12 @@ class TrainingUpdated:
     moments: tuple[Moment, ...]
 
 
-@dataclass(frozen=True)
-class Overlaid:
+class Overlaid(Event):
     runs: tuple[ComparedRun, ...]  # to draw beside the open one
     own: ComparedRun | None = None  # the open one, named by what differs
 
 
-@dataclass(frozen=True)
-class StreamChanged:
+class StreamChanged(Event):
     """How the stream is set."""
 
     paused: bool
@@ -132,8 +129,7 @@ class StreamChanged:
     clamps: tuple[Clamp, ...]
 
 
-@dataclass(frozen=True)
-class TextWritten:
+class TextWritten(Event):
     """The text shown is now its first `start` characters, then `text`."""
 
     start: int
@@ -149,44 +145,37 @@ class Mark(NamedTuple):
     source: str = ""  # where a copy is from
 
 
-@dataclass(frozen=True)
-class Marked:
+class Marked(Event):
     marks: tuple[Mark, ...]
     share: float | None  # of the text that is copied, or of the items that are in the list
 
 
-@dataclass(frozen=True)
-class Predicted:
+class Predicted(Event):
     temperature: float
     columns: tuple[Column, ...]
     focus: int  # the column that the bars show
     cursor: int | None  # characters before the cursor; None while it follows the end
 
 
-@dataclass(frozen=True)
-class UnitsRanked:
+class UnitsRanked(Event):
     ranking: Ranking
 
 
-@dataclass(frozen=True)
-class UnitsTraced:
+class UnitsTraced(Event):
     text: str
     activations: tuple[tuple[Unit, tuple[float, ...]], ...]
 
 
-@dataclass(frozen=True)
-class GatesMeasured:
+class GatesMeasured(Event):
     gates: tuple[Saturation, ...]
 
 
-@dataclass(frozen=True)
-class TemperaturesCompared:
+class TemperaturesCompared(Event):
     texts: tuple[tuple[float, str], ...]  # by temperature
     seed: int
 
 
-@dataclass(frozen=True)
-class ItemsFound:
+class ItemsFound(Event):
     order: Order
     items: tuple[str, ...]
     nearest: tuple[Neighbour, ...]  # to each; empty if the list is not at hand
@@ -194,28 +183,19 @@ class ItemsFound:
     note: str  # why they are fewer than asked for, or may not be new
 
 
-@dataclass(frozen=True)
-class PieceChanged:
+class PieceChanged(Event):
     piece: Piece
     cursor: int
     suggestions: tuple[str, ...]
     chosen: int
 
 
-@dataclass(frozen=True)
-class NotesUpdated:
+class NotesUpdated(Event):
     notes: Notes
 
 
-@dataclass(frozen=True)
-class LessonUpdated:
+class LessonUpdated(Event):
     lesson: LessonView
 
 
-Event = (
-    Noticed | Loading | ColumnsFound | OpenFailed | ConfirmationNeeded | CorpusMissing | RunsListed | ModelOpened
-    | TrainingUpdated | Overlaid | StreamChanged | TextWritten | Marked | Predicted | UnitsRanked
-    | TemperaturesCompared | ItemsFound | NotesUpdated | LessonUpdated
-    | PieceChanged | UnitsTraced | GatesMeasured
-)  # fmt: skip
 Emit = Callable[[Event], None]

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from charrnn.engine.analysis import export
 from charrnn.engine.analysis.side_by_side import side_by_side
 from charrnn.engine.protocol.events import Overlaid
+from charrnn.engine.session.workspace import Workspace
 from charrnn.engine.storage import model_file
 from charrnn.engine.values.options import Variation
-from charrnn.engine.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from charrnn.engine.training.design import Design

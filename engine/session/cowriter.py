@@ -8,9 +8,9 @@ from charrnn.engine.common.slices import finish
 from charrnn.engine.network.stepper import State, Stepper
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Emit, PieceChanged
+from charrnn.engine.session.notebook import Notebook
 from charrnn.engine.values.results import MODEL, USER, Piece
 from charrnn.engine.values.settings import Sampling, choose_seed
-from charrnn.engine.workspace.notebook import Notebook
 from charrnn.engine.writing import lines
 
 _SUGGESTIONS = 5

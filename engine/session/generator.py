@@ -14,15 +14,15 @@ from charrnn.engine.network.transcript import Transcript, within_limit
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Emit, Marked, Noticed, StreamChanged
 from charrnn.engine.session import questions
+from charrnn.engine.session.chores import Chores
 from charrnn.engine.session.controls import Controls
 from charrnn.engine.session.cowriter import Cowriter
 from charrnn.engine.session.stream import Stream
 from charrnn.engine.session.view import View
+from charrnn.engine.session.workspace import Workspace
 from charrnn.engine.storage import paths
 from charrnn.engine.values.results import MODEL, USER, Piece
 from charrnn.engine.values.settings import Clamp, choose_seed
-from charrnn.engine.workspace.chores import Chores
-from charrnn.engine.workspace.workspace import Workspace
 
 _HELDOUT_SHOWN = 1500  # characters
 _MARK_EVERY, _HEATMAP_EVERY = 0.4, 0.19  # seconds

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 from charrnn.engine.common.errors import CharRNNError, Notify, Report, SeveralColumnsError
 from charrnn.engine.protocol.commands import Open
 from charrnn.engine.protocol.events import ColumnsFound, ConfirmationNeeded, Emit, Noticed
+from charrnn.engine.session.workspace import Workspace
 from charrnn.engine.storage import model_file, paths, saved_runs
 from charrnn.engine.storage.model_file import StoredModel
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.values.options import Options
-from charrnn.engine.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from charrnn.engine.training.design import Design
 
-FIRST_CORPUS = "python-manual"
+FIRST_CORPUS = "python-prose"
 
 
 def open_workspace(command: Open, present: Workspace | None, emit: Emit, report: Report) -> Workspace | None:

@@ -7,11 +7,11 @@ from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Emit, GatesMeasured, ItemsFound, TemperaturesCompared, UnitsRanked
+from charrnn.engine.session.marks import ItemMarker
 from charrnn.engine.session.stream import Stream
+from charrnn.engine.session.workspace import Workspace
 from charrnn.engine.values.order import Order
 from charrnn.engine.values.settings import Sampling, choose_seed
-from charrnn.engine.workspace.marks import ItemMarker
-from charrnn.engine.workspace.workspace import Workspace
 from charrnn.engine.writing import items
 
 _COMPARED = 600  # characters at each temperature

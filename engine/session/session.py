@@ -22,9 +22,9 @@ from charrnn.engine.session.comparison import Comparison
 from charrnn.engine.session.controls import Controls
 from charrnn.engine.session.generator import Generator
 from charrnn.engine.session.opening import import_pytorch, notifier, open_workspace, start_workspace
+from charrnn.engine.session.workspace import Workspace
 from charrnn.engine.storage import atomic, paths, saved_runs
 from charrnn.engine.text.corpus import CorpusGoneError
-from charrnn.engine.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from charrnn.engine.network.lesson import Lesson

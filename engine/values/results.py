@@ -74,6 +74,7 @@ class Column(NamedTuple):
     guesses: tuple[Guess, ...]  # likeliest first, at the knob's temperature
     came: Guess | None = None  # what really came next
     surprise: float | None = None  # at that, in nats, whatever the temperature
+    rank: int | None = None  # of that among all the symbols, from 1
 
     def with_came(self, rows: int) -> tuple[Guess, ...]:
         """The first `rows` guesses, the last giving way to the character that came if it is not among them."""

@@ -14,10 +14,10 @@ from charrnn.engine.network.model import Network
 from charrnn.engine.network.sampler import probabilities, surprise, write
 from charrnn.engine.network.scorer import Scorer
 from charrnn.engine.network.stepper import Stepper
+from charrnn.engine.session.marks import loop_start
 from charrnn.engine.storage import model_file
 from charrnn.engine.training.initial_weights import random_weights
 from charrnn.engine.values.settings import Context, Sampling
-from charrnn.engine.workspace.marks import loop_start
 from charrnn.engine.writing.item_batch import ItemBatch
 from tests.conftest import SMALL, made_up_names, story
 

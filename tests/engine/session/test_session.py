@@ -167,13 +167,13 @@ def test_a_failed_or_cancelled_load_leaves_the_run_and_a_good_one_saves_it(prose
 def test_the_first_launch_trains_and_later_ones_reopen():
     first = Driver()
     assert (first.last(events.ModelOpened).corpus, first.last(events.ModelOpened).plan.seconds) == (
-        "python-manual",
+        "python-prose",
         60,
     )
     first.session.close()
     later = Driver()
     assert (later.last(events.ModelOpened).name, later.last(events.TrainingUpdated).state) == (
-        "python-manual-1",
+        "python-prose-1",
         "paused",
     )
 

@@ -15,6 +15,10 @@ from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import ConfirmationNeeded, Emit, Noticed
+from charrnn.engine.session.chores import Chores
+from charrnn.engine.session.marks import new_marker
+from charrnn.engine.session.notebook import Notebook
+from charrnn.engine.session.status import model_opened, training_updated
 from charrnn.engine.storage import atomic, model_file, paths
 from charrnn.engine.storage.model_file import StoredModel
 from charrnn.engine.storage.saved_runs import seconds_left_now
@@ -24,10 +28,6 @@ from charrnn.engine.text.split import Split
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.record import Record
 from charrnn.engine.values.settings import Clamp
-from charrnn.engine.workspace.chores import Chores
-from charrnn.engine.workspace.marks import new_marker
-from charrnn.engine.workspace.notebook import Notebook
-from charrnn.engine.workspace.status import model_opened, training_updated
 
 if TYPE_CHECKING:
     from charrnn.engine.training.autosave import SavedRun

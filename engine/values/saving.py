@@ -1,0 +1,42 @@
+"""Each kind of thing that the app can save, and the endings that its file may have."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from charrnn.engine.common.errors import CharRNNError
+
+What = Literal[
+    "text", "piece", "items", "page", "model", "heatmap", "why", "units", "states", "losses", "comparison",
+    "memory", "picture",
+]  # fmt: skip
+_TEXT = (".txt", ".md", "")
+
+
+class Kind(NamedTuple):
+    about: str
+    endings: tuple[str, ...]  # the usual one first
+
+
+KINDS: dict[What, Kind] = {
+    "text": Kind("The text on show", _TEXT),
+    "piece": Kind("The piece", _TEXT),
+    "items": Kind("Those starred or, with none starred, all on show", (*_TEXT, ".csv")),
+    "page": Kind("The model, as a web page that anyone can run", (".html", ".htm")),
+    "model": Kind("The model, to share", (".safetensors",)),
+    "heatmap": Kind("The heatmap of the text on show", (".html", ".htm")),
+    "why": Kind("Why this character came, with the heatmap", (".html", ".htm")),
+    "units": Kind("The text, coloured by the unit", (".html", ".htm")),
+    "states": Kind("Every state and gate, for the text on show", (".npz",)),
+    "losses": Kind("The losses, as a figure or as numbers", (".svg", ".csv")),
+    "comparison": Kind("The runs' losses, as a figure or as numbers", (".svg", ".csv")),
+    "memory": Kind("How far back it remembers, as a figure", (".svg",)),
+    "picture": Kind("A picture of the screen", (".svg",)),
+}
+
+
+def require_ending(path: Path, endings: tuple[str, ...]) -> str:
+    if (ending := path.suffix.lower()) not in endings:
+        raise CharRNNError(
+            f"Cannot write that to {path}. End its name in {' or '.join(filter(None, endings))}"
+        )
+    return ending

@@ -1,1 +1,0 @@
-"""The model that is open in the app, with its corpus and its notes."""
