@@ -86,6 +86,7 @@ class Model:
         top_p: float | None = None,
         seed: int | None = None,
         clamp: Sequence[str] = (),
+        without: Sequence[str] = (),
         stop: str | None = None,
     ) -> str:
         """The prime and `length` new characters, or fewer if it writes `stop`."""
@@ -98,6 +99,7 @@ class Model:
                 top_p=top_p,
                 seed=seed,
                 clamp=clamp,
+                without=without,
                 stop=stop,
             )
         )
@@ -112,11 +114,16 @@ class Model:
         top_p: float | None = None,
         seed: int | None = None,
         clamp: Sequence[str] = (),
+        without: Sequence[str] = (),
         stop: str | None = None,
     ) -> Iterator[str]:
         """The prime, then each new character as it is drawn."""
         require("--length", length, 0)
-        stepper, sampling, prime = self._stepper(clamp), Sampling(temperature, top_k, top_p), self._fit(prime)
+        stepper, sampling, prime = (
+            self._stepper(clamp, without),
+            Sampling(temperature, top_k, top_p),
+            self._fit(prime),
+        )
         characters = write_quickly(stepper, prime, length, sampling, choose_seed(seed))
         if stop is not None:
             if not stop or self.alphabet.unknown(stop := normalise(stop)):
@@ -156,6 +163,7 @@ class Model:
         top_p: float | None = None,
         seed: int | None = None,
         clamp: Sequence[str] = (),
+        without: Sequence[str] = (),
     ) -> list[str]:
         """A list model's items, or a text model's whole records, that start with `prime`.
 
@@ -163,7 +171,11 @@ class Model:
         `length` is the limit for a record.
         """
         require("--count", count, 1, 10**7)
-        stepper, sampling, seed = self._stepper(clamp), Sampling(temperature, top_k, top_p), choose_seed(seed)
+        stepper, sampling, seed = (
+            self._stepper(clamp, without),
+            Sampling(temperature, top_k, top_p),
+            choose_seed(seed),
+        )
         order = Order(
             ends_with=ends_with, match=match, min_length=min_length, max_length=max_length,
             min_distance=min_distance or int(new_only), like=like,
@@ -191,27 +203,35 @@ class Model:
         """For each item, the nearest one in the model's list."""
         return finish(self._neighbours(corpus).nearest(list(items)))
 
-    def predict(self, prime: str = "", temperature: float = 1.0) -> dict[str, float]:
+    def predict(
+        self, prime: str = "", temperature: float = 1.0, *, without: Sequence[str] = ()
+    ) -> dict[str, float]:
         """Every symbol's probability of coming next, likeliest first."""
-        stepper = self._stepper()
+        stepper = self._stepper(without=without)
         scores = stepper.scores(stepper.read_text(self._fit(prime)))
         chances = probabilities(scores, Sampling(temperature))
         return {self.record.alphabet[each]: float(chances[each]) for each in (-scores).argsort(kind="stable")}
 
-    def score(self, text: str | Iterable[str], per_line: bool = False) -> Score:
+    def score(
+        self, text: str | Iterable[str], per_line: bool = False, *, without: Sequence[str] = ()
+    ) -> Score:
         """The loss on a text, or on an open file, which is read a piece at a time."""
-        return sum((score for _, _, score in self.score_parts(text, per_line)), Score(0, 0.0))
+        return sum(
+            (score for _, _, score in self.score_parts(text, per_line, without=without)), Score(0, 0.0)
+        )
 
-    def surprises(self, text: str, per_line: bool = False) -> list[tuple[str, float]]:
+    def surprises(
+        self, text: str, per_line: bool = False, *, without: Sequence[str] = ()
+    ) -> list[tuple[str, float]]:
         """Each scored character and its loss, in nats."""
-        parts = self.score_parts(text, per_line)
+        parts = self.score_parts(text, per_line, without=without)
         return [pair for part, losses, _ in parts for pair in self.paired(part, losses)]
 
     def score_parts(
-        self, text: str | Iterable[str], per_line: bool = False
+        self, text: str | Iterable[str], per_line: bool = False, *, without: Sequence[str] = ()
     ) -> Iterator[tuple[str, Floats, Score]]:
         """Each line, or each piece of a text read in order, with its characters' losses and its score."""
-        return self._scorer.parts(normalised([text] if isinstance(text, str) else text), per_line)
+        return self._scorer.parts(normalised([text] if isinstance(text, str) else text), per_line, without)
 
     def paired(self, part: str, losses: Floats) -> list[tuple[str, float]]:
         """A part's losses, each with the character that it belongs to."""
@@ -342,9 +362,9 @@ class Model:
             [Unit.parse(each) for each in ([unit] if isinstance(unit, str) else unit or ())],
         )
 
-    def _stepper(self, clamps: Sequence[str] = ()) -> Stepper:
+    def _stepper(self, clamps: Sequence[str] = (), without: Sequence[str] = ()) -> Stepper:
         parsed = [Clamp.parse(each) for each in ([clamps] if isinstance(clamps, str) else clamps)]
-        return Stepper(self.record, self._weights, self.alphabet, parsed)
+        return Stepper(self.record, self._weights, self.alphabet, parsed, without)
 
     def _fit(self, prime: str) -> str:
         return self.alphabet.fit(prime, self.notify, self._item_end)

@@ -1,6 +1,6 @@
 """Scoring text of any length, a piece or a line at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice, tee
 
 from charrnn.engine.common.arrays import Floats, Weights
@@ -24,29 +24,29 @@ class TextScorer:
 
     def __init__(self, record: Record, weights: Weights, device: Device, notify: Notify) -> None:
         keep_freed_memory()
-        self._alphabet, self._item_end, self._notify = (
-            Alphabet(record.alphabet),
-            record.rules.item_end,
-            notify,
-        )
-        network = Network(record.shape, weights).to(choose_device(device, notify))
-        self._scorer = Scorer(network, self._alphabet, usable_threads())
+        self._alphabet = Alphabet(record.alphabet)
+        self._item_end = record.rules.item_end
+        self._notify = notify
+        self._network = Network(record.shape, weights).to(choose_device(device, notify))
 
-    def parts(self, pieces: Iterable[str], per_line: bool) -> Iterator[tuple[str, Floats, Score]]:
+    def parts(
+        self, pieces: Iterable[str], per_line: bool, without: Collection[str]
+    ) -> Iterator[tuple[str, Floats, Score]]:
+        scorer = Scorer(self._network, self._alphabet, usable_threads(), without)
         unknown: set[str] = set()
-        for part, losses in (self._lines if per_line or self._item_end else self._in_order)(pieces):
+        for part, losses in (self._lines if per_line or self._item_end else self._in_order)(scorer, pieces):
             skipped = len(part) + len(self._item_end) - len(losses)
             if skipped:
                 unknown.update(self._alphabet.unknown(part))
             yield part, losses, Score(len(losses), float(losses.sum(dtype=float)), skipped)
         name_skipped(sorted(unknown), self._notify)
 
-    def _in_order(self, pieces: Iterable[str]) -> Iterator[tuple[str, Floats]]:
+    def _in_order(self, scorer: Scorer, pieces: Iterable[str]) -> Iterator[tuple[str, Floats]]:
         texts, again = tee(pieces)
-        return zip(texts, self._scorer.in_order(map(self._alphabet.encode, again)), strict=True)
+        return zip(texts, scorer.in_order(map(self._alphabet.encode, again)), strict=True)
 
-    def _lines(self, pieces: Iterable[str]) -> Iterator[tuple[str, Floats]]:
+    def _lines(self, scorer: Scorer, pieces: Iterable[str]) -> Iterator[tuple[str, Floats]]:
         lines = filter(None, map(str.strip, split_lines(pieces))) if self._item_end else split_lines(pieces)
         while some := list(islice(lines, _LINES_AT_ONCE)):
-            losses = self._scorer.each_afresh([*map(self._alphabet.encode, some)], self._item_end)
+            losses = scorer.each_afresh([*map(self._alphabet.encode, some)], self._item_end)
             yield from zip(some, losses, strict=True)

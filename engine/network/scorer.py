@@ -1,6 +1,6 @@
 """How surprised a network is by a text. Every character is scored from what came before it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -12,11 +12,12 @@ from torch.nn.functional import cross_entropy
 from charrnn.engine.common.arrays import Floats, Ids
 from charrnn.engine.common.slices import Sliced, finish
 from charrnn.engine.hardware.threads import in_parallel, shares, single_threaded
-from charrnn.engine.network.model import BatchState, Network
+from charrnn.engine.network.model import BatchState, Dropout, Network
+from charrnn.engine.network.switches import Switches
 from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.batches import Batch, Examples, Spans, cut_by_length
 from charrnn.engine.text.bulk_contexts import examples_of
-from charrnn.engine.text.contexts import REACH
+from charrnn.engine.text.contexts import NOTHING, REACH
 from charrnn.engine.values.settings import LONGEST_NGRAM
 
 _SLICE_FLOPS = 6e8  # on each thread: a few milliseconds
@@ -28,8 +29,11 @@ _SAME_STATE = 1e-4
 class Scorer:
     """Reads text with a network that it is lent, in slices of a few milliseconds. Use it `single_threaded`."""
 
-    def __init__(self, network: Network, alphabet: Alphabet, threads: int = 1) -> None:
+    def __init__(
+        self, network: Network, alphabet: Alphabet, threads: int = 1, without: Collection[str] = ()
+    ) -> None:
         self.network, self.alphabet = network, alphabet
+        self._switches = Switches(network.shape, without)
         self._device = network.table.device
         self._threads = threads if self._device.type == "cpu" else 1
         dense = network.shape.weights - network.table.numel()
@@ -115,14 +119,10 @@ class Scorer:
 
         @torch.no_grad()  # never across a yield: it would leave gradients off for the caller
         def read(times: slice, share: slice) -> None:
-            rows, recalled, targets = (
-                torch.from_numpy(each).to(self._device) for each in examples.part(times, share)[:3]
-            )
-            scores, last, _ = self.network(
-                rows, recalled, tuple(part[:, share].contiguous() for part in state)
-            )
-            each = cross_entropy(scores, targets.flatten(), reduction="none")
-            losses[times, share] = each.view(targets.shape).cpu().numpy()
+            some = examples.part(times, share)
+            scores, last = self._scores(some, tuple(part[:, share].contiguous() for part in state))
+            each = cross_entropy(scores, self._tensor(some.targets).flatten(), reduction="none")
+            losses[times, share] = each.view(some.targets.shape).cpu().numpy()
             for part, new in zip(state, last, strict=True):
                 part[:, share] = new
 
@@ -130,6 +130,22 @@ class Scorer:
             in_parallel([partial(read, np.s_[start : start + steps], share) for share in parts])
             yield
         return losses, state
+
+    def _scores(self, examples: Examples, state: BatchState) -> tuple[torch.Tensor, BatchState]:
+        """(time × batch, symbols), with only the sources that are on; and the last state."""
+        switches = self._switches
+        rows = self._tensor(switches.rows(examples.rows))
+        recalled = self._tensor(np.where(switches.recall, examples.recalled, NOTHING))
+        weights = self._tensor(switches.row_weights).expand(recalled.numel(), -1)
+        masks = Dropout(rows=None if switches.lookups else weights)
+        if switches.memory:
+            return self.network(rows, recalled, state, masks)[:2]
+        # Each character is a sequence of its own, read from zeros.
+        blank = self.network.blank_state(recalled.numel())
+        return self.network(rows.flatten(0, 1)[None], recalled.reshape(1, -1), blank, masks).scores, state
+
+    def _tensor(self, array: object) -> torch.Tensor:
+        return torch.as_tensor(array, device=self._device)
 
 
 def _folded(examples: Examples, streams: int) -> Examples:

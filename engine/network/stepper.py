@@ -4,7 +4,8 @@ At that size a call's overhead is most of the cost, and numpy's is lower than Py
 Every array may have a leading batch dimension, to read many texts at once.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from copy import copy
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -14,8 +15,9 @@ from charrnn.engine.common.arrays import Flags, Floats, Ids, Weights
 from charrnn.engine.common.modes import END
 from charrnn.engine.network import cells
 from charrnn.engine.network.fused import FusedHead, FusedLSTM
+from charrnn.engine.network.switches import Switches
 from charrnn.engine.text.alphabet import Alphabet
-from charrnn.engine.text.contexts import ContextReader, Trail
+from charrnn.engine.text.contexts import NOTHING, ContextReader, Trail
 from charrnn.engine.values.record import Record
 from charrnn.engine.values.settings import STATES, Clamp, Unit
 
@@ -52,7 +54,12 @@ class Stepper:
     """Owns one fixed set of weights, laid out for single steps, and the clamps on its units."""
 
     def __init__(
-        self, record: Record, weights: Weights, alphabet: Alphabet, clamps: Sequence[Clamp] = ()
+        self,
+        record: Record,
+        weights: Weights,
+        alphabet: Alphabet,
+        clamps: Sequence[Clamp] = (),
+        without: Collection[str] = (),
     ) -> None:
         self.shape = shape = record.shape
         self.alphabet, self.item_end, self._clamps = alphabet, record.rules.item_end, clamps
@@ -61,7 +68,7 @@ class Stepper:
         self._end_id = alphabet.index.get(self.item_end)
         self.contexts = ContextReader(alphabet, shape)
         self.table = weights["table"]
-        self._ones = np.ones(1 + len(shape.contexts), np.float32)  # a product with these sums rows quickly
+        self.switches = Switches(shape, without)
         self.head = FusedHead(shape, weights)
         self._layers: list[Callable[[Floats, Floats, Floats], dict[str, Floats]]] = []
         for number in range(shape.layers):
@@ -71,13 +78,18 @@ class Stepper:
                 FusedLSTM(layer) if shape.cell == "lstm" else partial(cells.STEPS[shape.cell], layer)
             )
 
+    def without(self, sources: Collection[str]) -> "Stepper":
+        """The same network with just these sources off. It can read on from any state of this one."""
+        other = copy(self)
+        other.switches = Switches(self.shape, sources)
+        return other
+
     @property
     def plain_lstm(self) -> FusedLSTM | None:
-        """Its one layer, if that is an LSTM that nothing clamps or resets."""
+        """Its one layer, if that is an LSTM that nothing clamps, resets or switches off."""
         layer, *others = self._layers
-        return (
-            layer if isinstance(layer, FusedLSTM) and not (others or self._clamps or self.item_end) else None
-        )
+        is_left_alone = self.switches.all_on and not (self._clamps or self.item_end)
+        return layer if isinstance(layer, FusedLSTM) and is_left_alone and not others else None
 
     def blank(self, batch: int | None = None) -> State:
         """All zeros."""
@@ -125,12 +137,16 @@ class Stepper:
 
     def scores(self, state: State, recalled: Ids | None = None) -> Floats:
         """One for each symbol that could come next. A batch needs its `recalled` characters."""
+        raised = state.trail.recalled if recalled is None else recalled
         return self.head(
-            state.layers[-1]["hidden"], state.embedded, state.trail.recalled if recalled is None else recalled
+            state.layers[-1]["hidden"], state.embedded, raised if self.switches.recall else NOTHING
         )
 
     def _step(self, state: State, rows: list[int] | Ids, trail: Trail) -> State:
-        x = embedded = self._ones.dot(self.table.take(rows, axis=0))
+        switches = self.switches
+        x = embedded = switches.row_weights.dot(self.table.take(switches.rows(rows), axis=0))  # a quick sum
+        if not switches.memory:
+            state = self.blank(len(x) if x.ndim > 1 else None)
         layers: list[dict[str, Floats]] = []
         for step, before in zip(self._layers, state.layers, strict=True):
             values = step(x, before["hidden"], before.get("cell", x))

@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.modes import LONGEST_ITEM
 from charrnn.engine.common.patterns import find_pattern
 from charrnn.engine.values.settings import require
 
+Switch = Literal["memory", "lookups", "recall"]  # a source of predictions that can be switched off
+SWITCHES: tuple[Switch, ...] = ("memory", "lookups", "recall")
 _LITERAL = re.compile(r"([\w '-]+)(\$?)")
 _PATIENCE = 0.2  # seconds for a pattern to match one item
 

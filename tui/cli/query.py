@@ -10,6 +10,7 @@ from cyclopts import Parameter
 from charrnn import engine
 from charrnn.engine.common.display import glyph, one_line
 from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.values.order import Switch
 from charrnn.engine.values.results import Score
 from charrnn.engine.values.settings import Device, Feature
 from charrnn.tui.cli.output import AsJson, Text, notify, write, write_facts, write_json
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 Encoding = Annotated[str | None, Parameter(help="The file's encoding. Default: detected.")]
 File = Annotated[str, Parameter(allow_leading_hyphen=False, help="A text file. Default: standard input.")]
+Without = Annotated[list[Switch] | None, Parameter(help="Switch this source off. Can be repeated.")]
 _BARS = 15
 
 
@@ -39,10 +41,11 @@ def predict(
     *,
     prime: Annotated[Text, Parameter(help="The text read so far.")] = "",
     temperature: Annotated[float, Parameter(help="Default: 1, the network's own probabilities.")] = 1.0,
+    without: Without = None,
     as_json: AsJson = False,
 ) -> None:
     """Show the probabilities of the next character."""
-    shares = load(model).predict(prime, temperature)
+    shares = load(model).predict(prime, temperature, without=without or ())
     if as_json:
         following = [{"char": char, "probability": share} for char, share in shares.items()]
         return write_json({"temperature": temperature, "next": following})
@@ -59,6 +62,7 @@ def score(
         bool, Parameter(help="Start afresh on each line, and show each line's loss.")
     ] = False,
     per_char: Annotated[bool, Parameter(help="Show the surprise at each character.")] = False,
+    without: Without = None,
     encoding: Encoding = None,
     device: Annotated[Device, Parameter(help="auto takes CUDA when it works.")] = "auto",
     as_json: AsJson = False,
@@ -68,7 +72,7 @@ def score(
     details: dict[str, list[object]] = {
         key: [] for key, wanted in (("lines", per_line), ("chars", per_char)) if wanted
     }
-    for part, losses, each in loaded.score_parts(read(file, encoding), per_line):
+    for part, losses, each in loaded.score_parts(read(file, encoding), per_line, without=without or ()):
         total += each
         pairs = loaded.paired(part, losses) if per_char else []
         if not as_json:

@@ -10,7 +10,7 @@ from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.modes import LONGEST_ITEM
 from charrnn.engine.values.settings import DEFAULT_TEMPERATURE, choose_seed
 from charrnn.tui.cli.output import AsJson, Text, notify, write, write_json
-from charrnn.tui.cli.query import load
+from charrnn.tui.cli.query import Without, load
 from charrnn.tui.cli.train import MovedCorpus
 
 
@@ -36,6 +36,7 @@ def sample(
     nearest: bool = False,
     corpus: MovedCorpus = None,
     clamp: list[str] | None = None,
+    without: Without = None,
 ) -> None:
     """Write text, whole records, or items from a list model.
 
@@ -98,7 +99,7 @@ def sample(
             10 if count is None else count, prime, new_only=new_only, ends_with=ends_with, match=match,
             min_length=min_length, max_length=max_length, min_distance=min_distance, like=like, length=length,
             corpus=None if nearest and not (new_only or min_distance) else corpus,
-            temperature=temperature, top_k=top_k, top_p=top_p, seed=chosen, clamp=clamps,
+            temperature=temperature, top_k=top_k, top_p=top_p, seed=chosen, clamp=clamps, without=without or (),
         )  # fmt: skip
         if nearest:
             items = [
@@ -109,7 +110,7 @@ def sample(
     else:
         pieces = loaded.stream(
             prime, 500 if length is None else length, stop=stop,
-            temperature=temperature, top_k=top_k, top_p=top_p, seed=chosen, clamp=clamps,
+            temperature=temperature, top_k=top_k, top_p=top_p, seed=chosen, clamp=clamps, without=without or (),
         )  # fmt: skip
         while some := list(islice(pieces, 100)):
             write("".join(some))
