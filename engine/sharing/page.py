@@ -1,0 +1,95 @@
+"""The page: a header that holds the model, and the scripts that run it.
+
+The header names what it takes from the record, field by field, so nothing private can come along.
+"""
+
+import json
+from base64 import b64encode
+from dataclasses import asdict
+from html import escape
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from charrnn.engine.analysis.export import write_bytes
+from charrnn.engine.common.arrays import Weights
+from charrnn.engine.common.display import HEAT, amount, glyph, ink, one_line, visible
+from charrnn.engine.common.modes import END, LONGEST_ITEM
+from charrnn.engine.network.stepper import Stepper
+from charrnn.engine.storage import small_tables
+from charrnn.engine.text import contexts
+from charrnn.engine.text.alphabet import Alphabet
+from charrnn.engine.values.record import Record
+from charrnn.engine.values.settings import DEFAULT_TEMPERATURE
+
+_SCRIPTS = ("network.js", "writing.js", "page.js")  # each uses those before it
+
+
+def write_page(path: Path, force: bool, model: Path, record: Record, best: Weights) -> None:
+    """Its title is the new file's name, since a run's own name is usually its corpus's."""
+    shape = record.shape
+    table = f" and {amount(shape.lookup_weights)} in its look-up table"
+    page = Template(_part("page.html")).substitute(
+        title=escape(one_line(path.stem)),
+        network=shape,
+        weights=f"{amount(shape.layer_weights)} weights in its layers{table * shape.has_lookups}",
+        credits="",
+        style=_part("page.css"),
+        script="\n".join(map(_part, _SCRIPTS)),
+        # With no "<" in it, nothing in the header can end its script element.
+        header=json.dumps(_header(record, best), separators=(",", ":")).replace("<", r"\u003c"),
+    )
+    write_bytes(path, force, page.encode(), model, *record.source.paths)
+
+
+def _part(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def _header(record: Record, best: Weights) -> dict[str, object]:
+    stepper = Stepper(record, best, Alphabet(record.alphabet))
+    return {
+        "shape": asdict(record.shape),
+        "symbols": list(record.alphabet),
+        "itemEnd": END if record.is_list else "",
+        "opening": stepper.opening,
+        "items": _items(record),
+        "temperature": DEFAULT_TEMPERATURE,
+        "visible": {char: visible(char) for char in record.alphabet if visible(char) != char},
+        "glyphs": {char: glyph(char) for char in record.alphabet if glyph(char) != char},
+        "heat": [f"background: {colour}; color: {ink(colour)}" for colour in HEAT],
+        "hashing": _hashing(stepper),
+        "tensors": [_tensor(*each) for each in small_tables.pack(best).items()],
+    }
+
+
+def _items(record: Record) -> dict[str, object] | None:
+    """What one press of the button writes; None for running text."""
+    if record.is_list:
+        return {"count": 20, "tries": 200, "end": END, "longest": LONGEST_ITEM, "form": ""}
+    return None
+
+
+def _hashing(stepper: Stepper) -> dict[str, object]:
+    return {
+        "codes": stepper.alphabet.codes.tolist(),
+        "letters": stepper.alphabet.letters.tolist(),
+        "blank": stepper.contexts.blank.ngrams,
+        "multiplier": contexts.MULTIPLIER,
+        "prime": contexts.PRIME,
+        "marks": contexts.MARKS,
+        "placeFactors": contexts.PLACE_FACTORS,
+        "lastColumn": contexts.LAST_COLUMN,
+        "reach": contexts.REACH,
+        "recallLengths": contexts.RECALL_LENGTHS,
+    }
+
+
+def _tensor(name: str, tensor: NDArray[Any]) -> dict[str, str]:
+    """The very numbers that an export holds, in 16 bits if that loses nothing."""
+    if tensor.dtype == np.float32 and np.array_equal(halved := tensor.astype(np.float16), tensor):
+        tensor = halved
+    return {"name": name, "type": tensor.dtype.name, "base64": b64encode(tensor.tobytes()).decode()}
