@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from charrnn.engine.common.errors import CharRNNError
 
 if TYPE_CHECKING:
-    from charrnn.engine.api.comparing import compare, overlay
+    from charrnn.engine.api.comparing import compare, memory, overlay
     from charrnn.engine.api.corpora import read
     from charrnn.engine.api.library import catalogue, delete, notes, rename, runs
     from charrnn.engine.api.model import Model, load
@@ -22,6 +22,7 @@ __all__ = [
     "compare",
     "delete",
     "load",
+    "memory",
     "notes",
     "overlay",
     "read",
@@ -31,7 +32,7 @@ __all__ = [
     "train",
 ]
 _MODULES = {
-    "comparing": ("compare", "overlay"),
+    "comparing": ("compare", "memory", "overlay"),
     "corpora": ("read",),
     "library": ("catalogue", "delete", "notes", "rename", "runs"),
     "model": ("Model", "load"),

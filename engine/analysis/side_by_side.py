@@ -54,7 +54,7 @@ def side_by_side(
             layer_weights=record.shape.weights - math.prod(record.shape.tensors()["table"]),
             steps=record.progress.steps,
             seconds=record.progress.seconds,
-            curve=tuple(record.heldout_curve or record.train_curve),
+            curve=tuple(record.shown_curve or record.train_curve),
             sample=record.moments[-1].text if record.moments else "",
         )
         for (path, record), (value, label) in zip(runs, names, strict=False)

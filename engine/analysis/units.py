@@ -1,11 +1,11 @@
 """Searching for the units that track something in a text."""
 
-import re
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 
 import numpy as np
 
+from charrnn.engine.analysis.pairs import CLOSING_BRACKETS, OPENING_BRACKETS, QUOTED
 from charrnn.engine.common.arrays import Floats, Ids
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.modes import END
@@ -24,16 +24,6 @@ _STREAM_LENGTH = 1000
 _SETTLING = 30  # characters at a stream's start that are not measured
 _SHORTLIST = 10
 _PATIENCE = 2.0  # seconds for a pattern to match
-# Each quotation runs to its closing mark or the end of its paragraph. ’ before a letter is an apostrophe.
-_QUOTED = re.compile(
-    "|".join(
-        rf"{opening}(?:(?!{closing}|\n\n).)*(?:(?P<close{number}>{closing})|)"
-        for number, (opening, closing) in enumerate(
-            [('"', '"'), ("„", "[“”]"), ("“", "”"), ("‘", r"’(?!\w)"), ("«", "»"), ("「", "」")]
-        )
-    ),
-    re.DOTALL,
-)
 
 
 def _spans(text: str, spans: Iterable[tuple[int, int]]) -> Floats:
@@ -44,14 +34,15 @@ def _spans(text: str, spans: Iterable[tuple[int, int]]) -> Floats:
 
 
 def _quotes(text: str) -> Floats:
-    found = _QUOTED.finditer(text)
+    found = QUOTED.finditer(text)
     return _spans(text, ((each.start(), each.end() - bool(each.lastgroup)) for each in found))
 
 
 def _brackets(text: str) -> Floats:
     def deepen(depth: int, place: int) -> int:
         char = text[place]
-        return 0 if text.startswith("\n\n", place) else max(0, depth + (char in "([{") - (char in ")]}"))
+        depth += (char in OPENING_BRACKETS) - (char in CLOSING_BRACKETS)
+        return 0 if text.startswith("\n\n", place) else max(0, depth)
 
     return np.fromiter(accumulate(range(len(text)), deepen, initial=0), float)[1:]
 

@@ -1,17 +1,23 @@
-"""Comparing runs."""
+"""Comparing runs: their losses, and how far back they remember."""
 
 import logging
 import signal
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Unpack
 
 from charrnn.engine.analysis import export
+from charrnn.engine.analysis.figures import memory_figure
 from charrnn.engine.analysis.side_by_side import side_by_side
 from charrnn.engine.api.training import drive
 from charrnn.engine.common.errors import Notify, Report, quiet
 from charrnn.engine.common.places import Place, Sources, user_path
+from charrnn.engine.common.slices import finish
+from charrnn.engine.reading.normalising import normalised
 from charrnn.engine.storage import atomic, model_file, paths
+from charrnn.engine.text.alphabet import name_skipped
+from charrnn.engine.values.memory import Memory
 from charrnn.engine.values.options import OptionKeywords, Variation, options_from
 from charrnn.engine.values.record import Record
 from charrnn.engine.values.results import ComparedRun
@@ -57,11 +63,39 @@ def overlay(
     return _written(side_by_side(runs), _checked(output, force), force, runs)
 
 
-def _checked(output: Place, force: bool) -> Path | None:
-    """Before any training, so that none is wasted."""
+def memory(
+    models: Sources,
+    text: str | Iterable[str] | None = None,
+    output: Place = None,
+    *,
+    force: bool = False,
+    notify: Notify = _log.warning,
+    report: Report = quiet,
+) -> tuple[Memory, ...]:
+    """How far back each model remembers, on `text` or else on its held-out text. `output` is an .svg."""
+    path = _checked(output, force, (".svg",))
+    files = [paths.find_model(each) for each in ([models] if isinstance(models, str | Path) else models)]
+    from charrnn.engine.analysis.memory import MOST_READ, measure, saved_subjects  # imports PyTorch
+
+    if text is not None:
+        text = "".join(islice(chain.from_iterable(normalised(text)), MOST_READ))
+    subjects = saved_subjects(files, text)
+    name_skipped(
+        sorted({char for each in subjects for char in set(each.text) - set(each.record.alphabet)}), notify
+    )
+    if len({each.text for each in subjects}) > 1:
+        notify("Each is measured on its own held-out text. To compare them on one text, give --text.")
+    found = finish(measure(subjects, report))
+    if path:
+        export.write_bytes(path, force, memory_figure(found).encode(), *files)
+    return found
+
+
+def _checked(output: Place, force: bool, endings: Sequence[str] = (".svg", ".csv")) -> Path | None:
+    """Before any work, so that none is wasted."""
     if not output:
         return None
-    export.require_ending(path := user_path(output), (".svg", ".csv"))
+    export.require_ending(path := user_path(output), endings)
     atomic.refuse_to_replace(path, force)
     return path
 
