@@ -1,9 +1,11 @@
 """What a model keeps of its training text beside the weights: the form of its records, and its words."""
 
+import zlib
 from dataclasses import dataclass
 from typing import Literal
 
 Whole = Literal["sentence", "line", "record"]
+LONGEST_RECORD = 5000  # characters, unless more are asked for
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,10 @@ class Part:
     lines: tuple[int, int]  # the fewest and the most
     width: tuple[int, int]  # the fewest and the most characters in one
 
+    @property
+    def is_strict(self) -> bool:
+        return bool(self.label) or self.width[0] == self.width[1]
+
 
 @dataclass(frozen=True)
 class Form:
@@ -22,7 +28,9 @@ class Form:
     whole: Whole  # what the text is made of
     opening: str  # read before unprimed writing, as if a record, or else a line, had just ended
     gap: str = ""  # stands between records
-    parts: tuple[Part, ...] = ()  # of each record, in order
+    parts: tuple[
+        Part, ...
+    ] = ()  # of each record in order, or with no gap of each line; none if they are free
 
     @property
     def labels(self) -> list[str]:
@@ -34,4 +42,10 @@ class OwnText:
     """Taken from a small training text, so that writing needs no corpus. It is private: no export keeps it."""
 
     words: str  # in lower case, sorted, with spaces between
-    titles: tuple[str, ...] = ()  # of its records, in lower case, if each is a name of its own
+    seen: tuple[int, ...] = ()  # the `fingerprint` of each of its lines and records
+    has_new_titles: bool = False  # whether each record has a name of its own, as recipes do and cards do not
+
+
+def fingerprint(text: str) -> int:
+    """The same whatever the case and the spacing."""
+    return zlib.crc32(" ".join(text.casefold().split()).encode(errors="replace"))

@@ -1,0 +1,163 @@
+"""Finding how a text is laid out: what sets its records apart, and which labels and widths they share.
+
+Only the training text is read. Where held-out text was taken from it there is a hole, and a record or a line with
+a hole in it is weaker evidence than a whole one.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from statistics import median
+
+import numpy as np
+
+from charrnn.engine.common.arrays import Ids
+from charrnn.engine.common.modes import END
+from charrnn.engine.text.batches import Spans
+from charrnn.engine.text.corpus import Corpus
+from charrnn.engine.text.split import Split
+from charrnn.engine.text.words import words_in
+from charrnn.engine.values.form import LONGEST_RECORD, Form, OwnText, Part, Whole, fingerprint
+from charrnn.engine.values.settings import Shape
+
+_HOLE = "\udfff"  # half a character, which no corpus holds
+_MOST_READ = 500_000  # characters
+_SMALL_TEXT = 250_000  # characters; a network that has read more knows few words but its corpus's
+_FEWEST_RECORDS, _ENOUGH_RECORDS = 3, 8
+_USUAL_RECORD = 2000  # characters; longer ones, such as conversations, are written only when asked for
+_LONGEST_LINE = 150  # on average, in a text that is made of lines and not of paragraphs
+_RULE = re.compile(r"\n+(?:%+|[-=*_~]{3,5}|\* \* \*)\n+")  # a line that only sets records apart
+_LABEL = re.compile(r"[^:：\n]{1,40}[:：][*_]*\s?|.{1,40}\n")  # up to a colon, or all of a short line
+_FIRST_WORD = re.compile(r"\S{1,20}\s")
+
+
+def study(split: Split, shape: Shape) -> tuple[Form | None, OwnText | None]:
+    """What a model keeps of its training text. A plain network gets no words, so all that it writes is its own."""
+    if split.corpus.items:
+        return None, None
+    text = _HOLE.join(_passages(split.corpus, split.train_spans))
+    form = find_form(text)
+    if not shape.has_lookups or split.train_size > _SMALL_TEXT:
+        return form, None
+    words = words_in(re.sub(rf"\S{{0,40}}{_HOLE}\S{{0,40}}", " ", text))  # a word at a hole may be cut
+    records = records_in(text, form.gap) if form.gap else []
+    seen = {*map(fingerprint, text.split(END) + records)}
+    # Where a few words make all the titles, as with playing cards, a new record may well have an old one.
+    in_titles = Counter(words_in(" ".join(record.partition(END)[0] for record in records)))
+    has_new_titles = (
+        bool(form.labels) and sum(count == 1 for count in in_titles.values()) > in_titles.total() / 4
+    )
+    return form, OwnText(" ".join(sorted(set(words))), tuple(sorted(seen)), has_new_titles)
+
+
+def record_starts(corpus: Corpus, trained: Spans) -> Ids:
+    """Where records start, or else lines, in the `trained` stretches laid end to end. Of a long text, only some."""
+    passages = _passages(corpus, trained)
+    form = find_form(_HOLE.join(passages))
+    before = form.gap or (form.whole == "sentence" and form.opening) or END  # not in a wrapped sentence
+    gap = re.compile(_gap_pattern(before) + "(?=.)")
+    places = zip(trained.lengths.cumsum() - trained.lengths, passages, strict=True)
+    return np.array([0, *(place + each.end() for place, text in places for each in gap.finditer(text))])
+
+
+def find_form(text: str) -> Form:
+    """Of the gaps that might set records apart, the one that leaves them most alike; and of those, the widest."""
+    blanks = len(re.findall(_gap_pattern(END * 2), text))
+    layouts = {}
+    for gap in (*(rule for rule, _ in Counter(_RULE.findall(text)).most_common(1)), END * 3, END * 2):
+        records = records_in(text, gap)
+        if len(records) >= max(_FEWEST_RECORDS, blanks / 20) and median(map(len, records)) < LONGEST_RECORD:
+            layouts[gap] = _parts(records)
+    gap = max(layouts, key=lambda each: sum(part.is_strict for part in layouts[each]), default="")
+    records, lines = records_in(text, gap or END), records_in(text, END)
+    parts = layouts[gap] if gap else (_part("", [[line + END] for line in lines]),)
+    if len(lines) < _ENOUGH_RECORDS or not any(part.is_strict for part in parts):
+        parts = ()  # paragraphs or verses, which the network shapes by itself
+    widths = np.array([*map(len, lines)] or [0])
+    is_prose = widths.mean() > _LONGEST_LINE or np.median(widths) > 0.85 * np.quantile(
+        widths, 0.95
+    )  # or wrapped
+    whole: Whole = "sentence" if is_prose and not parts else "line"
+    if gap and (parts or median(map(len, records)) < _USUAL_RECORD):
+        whole = "record"
+    ends = Counter(record[-1] for record in records if record[-1] != _HOLE)
+    if whole == "sentence":
+        ends = Counter({char: ends[char] for char in ends if not char.isalnum()})
+    opening = "".join(char for char, _ in ends.most_common(1)) + (gap or END) if END in text else ""
+    return Form(whole, opening, gap, parts)
+
+
+def records_in(text: str, gap: str) -> list[str]:
+    return [record.strip(END) for record in re.split(_gap_pattern(gap), text) if record.strip()]
+
+
+def _gap_pattern(gap: str) -> str:
+    """More blank lines than usual make the same gap."""
+    return f"\n*{re.escape(gap)}\n*"
+
+
+def _passages(corpus: Corpus, spans: Spans) -> list[str]:
+    """The text of each, cut short if they come to too much."""
+    sizes = (spans.lengths * min(1, _MOST_READ / spans.lengths.sum())).astype(int)
+    return [
+        corpus.alphabet.decode(corpus.ids[start:][:size])
+        for start, size in zip(spans.starts, sizes, strict=True)
+    ]
+
+
+def _parts(records: list[str]) -> tuple[Part, ...]:
+    """The first line, then each shared label's line, with the runs of other lines between them."""
+    whole = [record for record in records if _HOLE not in record]
+    judged, share = (whole, 0.9) if len(whole) >= _ENOUGH_RECORDS else (records, 0.7)
+    split = [[line + END for line in record.split(END)] for record in judged]
+    once = Counter(
+        label
+        for lines in split
+        for label, count in Counter(label for line in lines for label in set(_openings(line))).items()
+        if count == 1
+    )
+    shared = {label for label, count in once.items() if count >= max(_FEWEST_RECORDS, share * len(judged))}
+    labelled = [
+        [(next(filter(shared.__contains__, _openings(line)), ""), line) for line in lines] for lines in split
+    ]
+    orders = [tuple(label for label, _ in lines if label) for lines in labelled]
+    labels, agreeing = Counter(orders).most_common(1)[0]
+    if agreeing < len(judged) / 2:  # they come in no one order
+        labels, labelled, orders = (), [[("", line) for line in lines] for lines in split], [()] * len(split)
+
+    # For each record, its lines by part: a title, other lines, a label's line, other lines, and so on.
+    table: list[list[list[str]]] = []
+    for lines in (lines for lines, order in zip(labelled, orders, strict=True) if order == labels):
+        runs: list[list[str]] = [[], []]
+        for number, (label, line) in enumerate(lines):
+            if label:
+                runs += [[line], []]
+            else:
+                runs[-1 if number else 0].append(line)
+        table.append(runs)
+    names = ["", "", *(name for label in labels for name in (label, ""))]
+    parts = (_part(name, runs) for name, runs in zip(names, zip(*table, strict=True), strict=True))
+    return tuple(part for part in parts if part.lines[1])
+
+
+def _openings(line: str) -> list[str]:
+    """What could be a line's label, the better first. A row of a level has none."""
+    found = [match[0] for pattern in (_LABEL, _FIRST_WORD) if (match := pattern.match(line))]
+    return [
+        each
+        for each in found
+        if each.strip() and (each.endswith(" ") or re.search(r"[^\W\d]{2}|[:：]", each))
+    ]
+
+
+def _part(label: str, runs: Sequence[list[str]]) -> Part:
+    """A few odd records do not spoil a fixed number of lines, or a fixed width. A range gets some room."""
+
+    def span(values: list[int]) -> tuple[int, int]:
+        usual, count = Counter(values or [0]).most_common(1)[0]
+        if count >= 0.95 * len(values):
+            return usual, usual
+        return min(values), max(values) + (max(values) - min(values)) // 4
+
+    widths = [len(line) - 1 for run in runs for line in run if _HOLE not in line]
+    return Part(label, span([len(run) for run in runs]), span(widths))
