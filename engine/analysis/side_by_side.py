@@ -1,6 +1,5 @@
 """Saved runs side by side, each named by what sets it apart."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,23 +9,9 @@ from charrnn.engine.values.record import Record
 from charrnn.engine.values.results import ComparedRun
 
 _SETTINGS = (
-    "cell",
-    "layers",
-    "hidden",
-    "ngrams",
-    "parent",
-    "seconds",
-    "steps",
-    "batch",
-    "window",
-    "rate",
-    "dropout",
-    "seed",
-    "holdout",
-    "rows",
-    "precision",
-    "threads",
-    "device",
+    *("cell", "layers", "hidden", "ngrams", "parent"),  # first, since only a few are named
+    *("seconds", "steps", "batch", "window", "rate", "dropout", "seed", "holdout"),
+    *("rows", "precision", "threads", "device"),
 )
 _MOST_NAMED = 3  # settings in a label
 
@@ -51,7 +36,7 @@ def side_by_side(
             value=value,
             label=label,
             heldout_loss=record.heldout_loss,
-            layer_weights=record.shape.weights - math.prod(record.shape.tensors()["table"]),
+            layer_weights=record.shape.layer_weights,
             steps=record.progress.steps,
             seconds=record.progress.seconds,
             curve=tuple(record.shown_curve or record.train_curve),

@@ -37,7 +37,7 @@ def compare(
     on_stop: Callable[[int], None] = signal.raise_signal,
     **keywords: Unpack[OptionKeywords],
 ) -> tuple[ComparedRun, ...]:
-    """Train runs that differ only in one setting. `vary` is like "cell=lstm,gru,rnn"; `output` is an .svg or a .csv."""
+    """Train runs that differ in one setting. `vary` is like "cell=lstm,gru,rnn"; `output` is an .svg or a .csv."""
     variation, options, path = Variation.parse(vary), options_from(keywords), _checked(output, force)
     from charrnn.engine.training.start_or_resume import start_run
     from charrnn.engine.training.variants import design_comparison

@@ -1,6 +1,7 @@
-"""Runs that differ in one setting and nothing else.
+"""The runs of a comparison, which differ in one setting.
 
-Left to itself the planner would give a quicker cell more units, and the comparison would be of the two together.
+Networks are compared at their best: each cell, depth or width gets the plan that suits it, as it would alone.
+For any other setting the runs share one plan, or the comparison would be of that and all that follows from it.
 """
 
 from dataclasses import replace
@@ -15,11 +16,11 @@ from charrnn.engine.values.options import Options, Variation
 # The fields that each setting stands for, in the shape and in the plan. Any other setting, such as the preset
 # or the column, changes everything at once, so its runs are each planned by themselves.
 _FIELDS = {
-    **{name: ((name,), ()) for name in ("cell", "layers", "hidden", "rows")},
     **{
         name: ((), (name,))
         for name in ("batch", "window", "rate", "dropout", "seed", "steps", "threads", "precision")
     },
+    "rows": (("rows",), ()),
     "ngrams": (("contexts",), ()),
     "time": ((), ("seconds",)),
     "holdout": ((), ("holdout", "holdout_blocks")),
@@ -38,7 +39,20 @@ def design_comparison(
     variants = variation.applied_to(options)
     if variation.name != "scratch" and not parent:
         variants = [replace(each, scratch=True) for each in variants]
-    if variation.name in _FIELDS:
+    if variation.name in ("cell", "layers", "hidden"):
+        if not parent and options.ngrams is None and not options.rows:  # look-ups would do the layers' work
+            variants = [replace(each, ngrams=0) for each in variants]
+        corpus = load_corpus(sources, options, report)
+        designs = [design_run(corpus, each, notify, parent) for each in variants]
+        if variation.name == "layers":  # or depth would be compared with width
+            variants = [replace(each, hidden=min(own.shape.hidden for own in designs)) for each in variants]
+        if options.steps:  # the same steps must read the same amount of text
+            variants = [
+                replace(each, batch=designs[0].plan.batch, window=designs[0].plan.window) for each in variants
+            ]
+        if variation.name == "layers" or options.steps:
+            designs = [design_run(corpus, each, notify, parent) for each in variants]
+    elif variation.name in _FIELDS:
         corpus = load_corpus(sources, options, report)
         own = [design_run(corpus, each, notify, parent) for each in variants]
         # The narrowest of the planned networks is one that every variant can afford.

@@ -50,7 +50,7 @@ def charts(memories: Sequence[Memory]) -> list[Chart]:
 
     found = [
         Chart(
-            "Loss, in nats a character",
+            "Loss, in nats",
             "characters it may see",
             x_labels,
             losses,

@@ -4,7 +4,12 @@ from xml.etree import ElementTree
 
 import pytest
 
-from charrnn.engine import load, overlay, runs, train
+from charrnn.engine import compare, load, overlay, runs, train
+from charrnn.engine.common.errors import quiet
+from charrnn.engine.text.corpus import load_corpus
+from charrnn.engine.training.design import design_run
+from charrnn.engine.training.variants import design_comparison
+from charrnn.engine.values.options import Options, Variation
 from tests.conftest import SMALL, SMALL_FLAGS
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -18,8 +23,6 @@ def differences(first, second):
 @pytest.mark.parametrize(
     ("vary", "fields"),
     [
-        ("cell=lstm,gru,rnn", {"cell"}),
-        ("hidden=16,320", {"hidden"}),
         ("rate=0.001,0.02", {"rate"}),
         ("seed=1,2", {"seed"}),
         ("ngrams=0,4", {"contexts", "rows", "gated"}),
@@ -32,6 +35,33 @@ def test_compared_runs_differ_only_in_what_was_varied(cli, prose, vary, fields):
     assert first.heldout_loss == runs[0]["heldout_loss"]
     # A timed run may move its own last step, to end on a whole pass.
     assert all(differences(first, other) - {"steps"} == fields for other in others)
+
+
+def planned(prose, vary, **options):
+    return design_comparison(prose, Options(threads=1, **options), Variation.parse(vary), print, None, quiet)
+
+
+def test_each_cell_is_plain_and_has_the_plan_that_it_would_have_alone(prose):
+    corpus = load_corpus(prose, Options())
+    options = {"time": "20s", "precision": "float32"}  # so small a corpus sets the width, whatever the speed
+    for design in planned(prose, "cell=lstm,gru,rnn", **options):
+        alone = design_run(corpus, Options(cell=design.shape.cell, ngrams=0, threads=1, **options), print)
+        assert not design.shape.has_lookups and not design.parent
+        assert (design.shape, design.plan.rate) == (alone.shape, alone.plan.rate)
+    assert all(each.shape.has_lookups for each in planned(prose, "cell=lstm,rnn", steps=9, ngrams=3))
+
+
+def test_depths_share_a_width_and_equal_steps_read_equal_text(prose):
+    assert len({each.shape.hidden for each in planned(prose, "layers=1,4", steps=5000)}) == 1
+    assert (
+        len({(each.plan.batch, each.plan.window) for each in planned(prose, "cell=lstm,rnn", steps=5000)})
+        == 1
+    )
+
+
+def test_each_curve_passes_through_the_loss_in_the_table(prose):
+    for run in compare(prose, "cell=lstm,rnn", steps=30, **SMALL):
+        assert min(point.loss for point in run.curve) == pytest.approx(run.heldout_loss)
 
 
 def test_a_figure_has_axes_a_legend_and_a_line_for_each_run(cli, prose):
@@ -51,14 +81,14 @@ def test_saved_runs_on_one_split_are_named_by_what_differs(cli, prose, names):
 
 
 @pytest.mark.parametrize(
-    "flags",
+    ("flags", "reason"),
     [
-        ("colour=a,b",),
-        ("cell=lstm",),
-        ("hidden=a,b",),
-        ("cell=gru,rnn", "--cell", "gru"),
-        ("cell=gru,rnn", "-o", "x.png"),
+        (("colour=a,b",), "Vary one of"),
+        (("cell=lstm",), "Vary one of"),
+        (("hidden=a,b",), "cannot take"),
+        (("cell=gru,rnn", "--cell", "gru"), "both set and varied"),
+        (("cell=gru,rnn", "-o", "x.png"), ".svg, .csv"),
     ],
 )
-def test_a_comparison_that_cannot_be_made_trains_nothing(cli, prose, flags):
-    assert cli("compare", prose, "--vary", *flags).refused() and not runs()
+def test_a_comparison_that_cannot_be_made_trains_nothing(cli, prose, flags, reason):
+    assert cli("compare", prose, "--vary", *flags).refused(reason) and not runs()
