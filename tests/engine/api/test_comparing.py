@@ -43,7 +43,7 @@ def planned(prose, vary, **options):
 
 def test_each_cell_is_plain_and_has_the_plan_that_it_would_have_alone(prose):
     corpus = load_corpus(prose, Options())
-    options = {"time": "20s", "precision": "float32"}  # so small a corpus sets the width, whatever the speed
+    options = {"steps": 5000, "batch": 32}
     for design in planned(prose, "cell=lstm,gru,rnn", **options):
         alone = design_run(corpus, Options(cell=design.shape.cell, ngrams=0, threads=1, **options), print)
         assert not design.shape.has_lookups and not design.parent
