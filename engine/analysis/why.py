@@ -86,7 +86,7 @@ def _explain(stepper: Stepper, text: str, begun: int, begin: Callable[[Stepper],
         sentence += f" (it expected {_named(stepper.alphabet.symbols[scores.argmax()])})"
     if probability < _SURPRISING:
         sentence += ", so this came as a surprise."
-    elif recalled_back and unrecalled < probability * 2 / 3:
+    elif recalled_back and unrecalled < 0.8 * probability:
         sentence += f", because recall found it {_back(recalled_back)}, after the same text"
         sentence += f": without recall, {percent(unrecalled)}."
     elif max(lost, default=0) > TELLING:

@@ -55,13 +55,13 @@ def charts(memories: Sequence[Memory]) -> list[Chart]:
             x_labels,
             losses,
             span(losses, 0.1),
-            "{:.1f}".format,
+            "{:g}".format,
         ),
         Chart("Size of the gradient", "characters back", x_labels, powers, span(powers, 1), percent),
     ]
     if marks := " or ".join(sorted({each.marks for each in memories if each.closing})):
         title = f"{marks.capitalize()} closed rightly"
-        found.append(Chart(title, "characters since it opened", x_labels, shares, (0, 1), "{:.0%}".format))
+        found.append(Chart(title, "how far back it opened", x_labels, shares, (0, 1), "{:.0%}".format))
     return found
 
 
@@ -71,5 +71,5 @@ def finding(memories: Sequence[Memory]) -> str:
     if not shared:
         return "The text has too few brackets or quotes to tell how well they are closed."
     far = shared[-1]
-    shares = ", ".join(f"{each.label} {each.closing[far]:.0%}" for each in memories)
-    return f"Closed rightly, of {memories[0].marks} opened {far // 2 + 1} to {far} characters back: {shares}."
+    shares = ", ".join(f"{each.closing[far]:.0%} by {each.label}" for each in memories)
+    return f"{memories[0].marks.capitalize()} closed rightly from {far // 2 + 1} to {far} back: {shares}."
