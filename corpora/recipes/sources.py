@@ -62,9 +62,8 @@ def names(data: Path) -> str:
         seen, nouns = language.words_and_names(_works(data, language.name).values())
         bare = {re.sub(language.oblique, "", noun) for noun in nouns if language.is_fit(noun)}
         items += sorted(noun.title() for noun in bare if not re.search(language.never_listed, noun))
-        stems = [
-            stem[0].title() for word in seen if seen[word] > 2 and (stem := PATTERNS["stem"].match(word))
-        ]
+        common = (word for word, count in seen.items() if count > 2 and language.is_fit(word))
+        stems = [stem[0].title() for stem in map(PATTERNS["stem"].match, common) if stem]
         items += [rng.choice(stems) + suffix for suffix in language.suffixes.split() * 350]
     # Invented words teach the shapes that the names of things have, with no word to hand back.
     roots = list(filter(PATTERNS["root"].fullmatch, _dictionary("large")))
