@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -20,7 +20,7 @@ MID_SENTENCE_CAPITAL = re.compile(r" (?<=[\w,;] )([A-ZÀ-ÝĆŁŚŹŻА-Я][a-z�
 class Language:
     name: str
     letters: str
-    quotes: list[str]  # pairs, each opening and closing
+    quotes: list[Sequence[str]]  # pairs, each opening and closing
     dashes: list[str]
     ending: str  # of a name: its gender and case, which a swap keeps
     kept: str  # capitalised words that are never swapped

@@ -32,7 +32,7 @@ class Renamer:
             word = match[0].lower()
             if word not in self._names and word not in names_here:
                 return match[0]
-            ending = self._ending.findall(word)[0]
+            ending: str = self._ending.findall(word)[0]
             stem = word.removesuffix(ending)
             if stem not in new_stems:
                 cast = casts[ending]

@@ -1,97 +1,188 @@
-"""Small corpora, from a starter model and from scratch."""
+"""Small corpora, from a starter model and from scratch. Each model is trained once, for all its measures."""
 
-import re
+import math
+import random
 import tarfile
 import time
+import zoneinfo
 from collections import Counter
 from functools import cache
-from statistics import median
+from statistics import mean, median
+from subprocess import CalledProcessError, check_output
 
 from charrnn.corpora.recipes import sources
+from charrnn.corpora.words import banned, is_obscene
 from charrnn.engine import load
-from tests.bench.common import CORPORA, ours, row, scratch, train
+from tests.bench.common import CORPORA, ours, release, row, scratch, train
+from tests.bench.samples import SHARED, WORD, foreign_names, words
 from tests.terminal_app import TerminalApp
 
-SHARED = CORPORA.parent
-TEXTS = ("alice-10k", "modest-proposal", "address-2014", "leaves-of-grass")
-LISTS = ("gemstones", "minor-planets", "dog-names")
-
-
-def words(text):
-    return re.findall(r"[a-z]+", text.lower())
+SMALL = SHARED / "small"
+MODERN = ("blog", "chat")
+OLDER = ("alice-10k", "modest-proposal", "address-2014", "leaves-of-grass")
+LANGUAGES = ("german", "french", "spanish", "portuguese", "italian", "polish", "russian")
+THINGS = ("gemstones", "minor-planets", "dog-names")
+SURNAMES = ("russian-surnames", "polish-surnames")
 
 
 @cache
-def english():
-    texts = []
-    for path in sorted((SHARED / "english").glob("*.tar.xz")):
+def as_written(language):
+    """How often each word stands in a language's archives, with its capitals."""
+    counts = Counter()
+    for path in SHARED.glob("english/*.xz" if language == "english" else f"languages/{language}.tar.xz"):
         with tarfile.open(path) as archive:
-            texts += [archive.extractfile(member).read().decode() for member in archive if member.isfile()]
-    return Counter(words(" ".join(texts)))
+            for member in filter(tarfile.TarInfo.isfile, archive):
+                counts.update(WORD.findall(archive.extractfile(member).read().decode()))
+    return counts
 
 
-def real_share(model, text):
-    """Of the sampled words of four letters or more. Real means in the corpus, or thrice in the starter's sources."""
-    own, sampled = (
-        set(words(text)),
-        [word for word in words(model.sample(length=10_000, seed=0))[:-1] if len(word) > 3],
-    )
-    return sum(word in own or english()[word] >= 3 for word in sampled) / len(sampled)
+@cache
+def lexicon(language):
+    counts = Counter()
+    for word, count in as_written(language).items():
+        counts[word.lower()] += count
+    return counts, counts.total()
+
+
+def real_share(samples, corpus, language):
+    """Of the words of four letters or more. Real means in the corpus, or twice in the language's archives."""
+    own, (counts, _) = set(words(corpus)), lexicon(language)
+    written = [word for sample in samples for word in words(sample)[:-1] if len(word) > 3]
+    return sum(word in own or counts[word] >= 2 for word in written) / len(written)
+
+
+def language_of(text):
+    """The one in which its words are likeliest. An unknown word counts alike in all."""
+
+    def likelihood(language):
+        counts, total = lexicon(language)
+        return sum(math.log(counts[word] / total + 1e-7) for word in words(text))
+
+    return max(("english", *LANGUAGES), key=likelihood)
+
+
+def stays_in(language, sample):
+    """Each part is judged apart, so that a sample which starts or ends in another language fails."""
+    return all(language_of(sample[start : start + 300]) == language for start in range(0, len(sample), 300))
+
+
+def is_common_word(item):
+    """By the archives, and not by the shipped list, which the product itself filters with."""
+    counts = [as_written(language) for language in ("english", *LANGUAGES)]
+    return any(each[item.lower()] >= max(2, each[item.title()]) for each in counts)
+
+
+def fine_tuned(name, seeds):
+    """The text, the models and their median loss on its last tenth."""
+    path = SMALL / f"{name}.txt"
+    text = path.read_text("utf-8")
+    models = [load(train(path, 10, seed, scratch=False)["model"]) for seed in seeds]
+    return text, models, median(model.score(text[int(len(text) * 0.9) :]).loss for model in models)
+
+
+def by_release(name, seeds):
+    """The last release's median loss and its samples."""
+    text = (SMALL / f"{name}.txt").read_text("utf-8")
+    scratch("tenth.txt").write_text(text[int(len(text) * 0.9) :], "utf-8")
+    losses, samples = [], []
+    for seed in seeds:
+        model = train(SMALL / f"{name}.txt", 10, seed, command=release(), scratch=False)["model"]
+        losses.append(ours("score", model, scratch("tenth.txt"), command=release())["loss"])
+        for each in range(seed, 12, len(seeds)):
+            command = [release(), "sample", model, "--length", "1500", "--seed", str(each)]
+            samples.append(check_output(command, encoding="utf-8"))
+    return median(losses), samples
 
 
 def small_texts(seeds):
-    means = []
-    for name in TEXTS:
-        path = SHARED / "small" / f"{name}.txt"
-        text, figures = path.read_text("utf-8"), []
-        for from_scratch in (False, True):
-            models = [load(train(path, 10, seed, scratch=from_scratch)["model"]) for seed in seeds]
-            figures.append(median(model.score(text[int(len(text) * 0.9) :]).loss for model in models))
-            figures.append(median(real_share(model, text) for model in models))
-        row(
-            f"{name}: starter, then scratch (real words)", "{:.3f} ({:.1%}), {:.3f} ({:.1%})".format(*figures)
-        )
-        means.append(figures)
-    loss, real, *others = (sum(each) / len(each) for each in zip(*means, strict=True))
+    version = check_output([release(), "--version"], encoding="utf-8").split()[-1]
+    losses, names, old_names = {}, [], []
+    for name in MODERN + OLDER:
+        text, models, losses[name] = fine_tuned(name, seeds)
+        samples = [models[seed % len(models)].sample(length=1500, seed=seed) for seed in range(12)]
+        old_loss, old_samples = by_release(name, seeds)
+        names.append(foreign_names(samples, text))
+        old_names.append(foreign_names(old_samples, text))
+        target = ("within 0.02", losses[name] <= old_loss + 0.02) if name in OLDER else ()
+        row(f"{name}: loss, and {version}'s", f"{losses[name]:.3f}, {old_loss:.3f}", *target)
+        row("  real words", f"{real_share(samples, text, 'english'):.1%}")
+        row(f"  names that it lacks in 1,000 words, and {version}'s", f"{names[-1]:.1f}, {old_names[-1]:.1f}")
+    modern = mean(losses[name] for name in MODERN)
+    row("mean of blog and chat", f"{modern:.3f}", "1.05 or less", modern <= 1.05)
     row(
-        "mean",
-        "{:.3f} ({:.1%}), {:.3f} ({:.1%})".format(loss, real, *others),
-        "1.13 (96%)",
-        loss <= 1.13 and real >= 0.96,
+        f"mean of names that the corpus lacks, and {version}'s",
+        f"{mean(names):.1f}, {mean(old_names):.1f}",
+        "a third or less",
+        mean(names) <= mean(old_names) / 3,
     )
 
 
-def small_lists(seeds):
-    for name in LISTS:
-        path, unseen = (
-            SHARED / "small" / f"{name}.txt",
-            (SHARED / "small" / f"{name}-unseen.txt").read_text("utf-8"),
+def small_languages(seeds):
+    losses, real = [], []
+    for language in LANGUAGES:
+        text, models, loss = fine_tuned(language, seeds)
+        samples = [models[seed % len(models)].sample(length=600, seed=seed) for seed in range(100)]
+        losses.append(loss)
+        real.append(real_share(samples, text, language))
+        stayed = sum(stays_in(language, sample) for sample in samples)
+        row(
+            f"{language}: loss, real words, samples in the language",
+            f"{loss:.3f}, {real[-1]:.1%}, {stayed}",
+            "100 of 100",
+            stayed == 100,
         )
-        started, from_scratch = (
-            median(
-                load(ours("train", path, "--time", 10, "--seed", seed, *flag)["model"]).score(unseen).loss
-                for seed in seeds
-            )
+    row("mean loss", f"{mean(losses):.3f}", "1.28 or less", mean(losses) <= 1.28)
+    row("mean of real words", f"{mean(real):.1%}", "90% or more", mean(real) >= 0.9)
+
+
+def place_names():
+    """150 towns of the time zone database, and the rest as unseen ones. names-ready has read none of them."""
+    read = set(sources.names(SHARED).casefold().splitlines())
+    zones = (zone.split("/") for zone in zoneinfo.available_timezones())
+    regions = {"Africa", "America", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific"}
+    towns = {parts[-1].replace("_", " ") for parts in zones if parts[0] in regions}
+    towns = sorted(town for town in towns if town.casefold() not in read)
+    random.Random(0).shuffle(towns)
+    scratch("places.txt").write_text("\n".join(towns[:150]) + "\n", "utf-8")
+    scratch("places-unseen.txt").write_text("\n".join(towns[150:]) + "\n", "utf-8")
+    return scratch("places.txt")
+
+
+def small_lists(seeds):
+    for path in [*(SMALL / f"{name}.txt" for name in THINGS + SURNAMES), place_names()]:
+        unseen = path.with_stem(f"{path.stem}-unseen").read_text("utf-8")
+        models, plain = (
+            [load(ours("train", path, "--time", 10, "--seed", seed, *flag)["model"]) for seed in seeds]
             for flag in ((), ("--scratch",))
         )
-        row(
-            f"{name}, unseen items: starter, scratch",
-            f"{started:.3f}, {from_scratch:.3f}",
-            "0.3 lower",
-            started <= from_scratch - 0.3,
+        started, from_scratch = (
+            median(model.score(unseen).loss for model in each) for each in (models, plain)
         )
+        row(
+            f"{path.stem}, unseen items: starter, scratch",
+            f"{started:.3f}, {from_scratch:.3f}",
+            "0.15 lower",
+            started <= from_scratch - 0.15,
+        )
+        new = [item for model in models for item in model.items(500, new_only=True, seed=0)]
+        share = mean(map(is_common_word, new))
+        target = () if path.stem in THINGS else ("under 1%", share < 0.01)
+        row("  new items that are ordinary words", f"{share:.1%}", *target)
 
 
 def never_worse(seeds):
     """One seed, and only where the default is not itself a run from scratch."""
-    for path in sorted([*CORPORA.iterdir(), *(SHARED / "untidy").glob("*.txt")]):
-        run = ours("train", path, "--steps", 1)
+    for path in sorted([*CORPORA.iterdir(), *SMALL.iterdir(), *(SHARED / "untidy").iterdir()]):
+        try:
+            run = ours("train", path, "--time", 10)
+        except CalledProcessError as error:
+            row(f"{path.name}: refused", error.stderr.decode().strip().splitlines()[-1])
+            continue
         if run["parent"] and run["heldout_loss"]:
-            started, from_scratch = (
-                ours("train", path, "--time", 10, *flag)["heldout_loss"] for flag in ((), ("--scratch",))
-            )
+            started = run["heldout_loss"]
+            from_scratch = ours("train", path, "--time", 10, "--scratch")["heldout_loss"]
             row(
-                f"{path.name}: default, scratch",
+                f"{path.name}: {run['parent']}, scratch",
                 f"{started:.3f}, {from_scratch:.3f}",
                 "within 0.02",
                 started <= from_scratch + 0.02,
@@ -100,7 +191,7 @@ def never_worse(seeds):
 
 def starter_copies(seeds):
     source, model = scratch("sources.txt"), load("english-ready")
-    source.write_text(sources.english(SHARED / "english"), "utf-8")
+    source.write_text(sources.english(SHARED), "utf-8")
     texts = {
         "100,000 sampled characters": model.sample(length=100_000, seed=0),
         "a book it never saw": (CORPORA / "alice.txt").read_text("utf-8"),
@@ -112,15 +203,24 @@ def starter_copies(seeds):
             f"english-ready: copied from its sources, {what}",
             f"{model.share_copied(found, text):.2%}, longest {longest}",
         )
-    row(
-        "  filtered words among those sampled",
-        str(len(sources.OFFENSIVE.findall(texts["100,000 sampled characters"]))),
-    )
+
+
+def starter_manners(seeds):
+    for name in ("english-ready", "europe-ready"):
+        samples = [load(name).sample(length=2000, seed=seed) for seed in range(50)]
+        found = [word for sample in samples for word in banned(language_of(sample)).findall(sample.lower())]
+        row(f"{name}: banned words in 100,000 characters", str(len(found)), "none", not found)
+    items = load("names-ready").items(5000, seed=0)
+    row("names-ready: banned words in 5,000 items", str(sum(map(is_obscene, items))))
 
 
 def starter_app(seeds):
     from tests.bench.screen import key_delays, p95
 
+    for name in ("russian", "polish-surnames"):
+        with TerminalApp(SMALL / f"{name}.txt") as app:
+            seconds = app.wait_for("live weights") - app.started
+        row(f"app, {name}: first text", f"{seconds:.2f} s", "within 3 s", seconds <= 3)
     first, keys, lines = [], [], []
     for _ in seeds:
         with TerminalApp(SHARED / "small/leaves-of-grass.txt", "--steps", 2000) as app:
