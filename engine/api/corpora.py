@@ -1,7 +1,7 @@
 """Reading a corpus without training on it."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from charrnn.corpora.catalogue import CORPORA
@@ -10,7 +10,7 @@ from charrnn.engine.common.modes import Mode
 from charrnn.engine.common.places import Sources, user_path
 from charrnn.engine.reading.decoding import read_in_pieces
 from charrnn.engine.text.corpus import Corpus, load_corpus
-from charrnn.engine.values.options import Options
+from charrnn.engine.values.options import Options, several
 
 _log = logging.getLogger("charrnn")
 
@@ -26,6 +26,7 @@ class Reading:
     items: int | None
     encoding: str
     columns: tuple[str, ...]
+    sheets: tuple[str, ...]
     credit: str | None
 
     @property
@@ -42,12 +43,17 @@ def read(
     *,
     mode: Mode | None = None,
     encoding: str | None = None,
-    column: str | None = None,
+    column: str | Sequence[str] | None = None,
+    where: str | Sequence[str] | None = None,
+    sheet: str | None = None,
     raw: bool = False,
     notify: Notify = _log.info,
     report: Report = quiet,
 ) -> Reading:
-    loaded = load_corpus(corpus, Options(mode=mode, encoding=encoding, column=column, raw=raw), report)
+    options = Options(
+        mode=mode, encoding=encoding, column=several(column), where=several(where), sheet=sheet, raw=raw
+    )
+    loaded = load_corpus(corpus, options, report)
     for notice in (loaded.summary(), *loaded.notices):
         notify(notice)
     entry, items = CORPORA.get(loaded.source.path), len(loaded.items) if loaded.items else None
@@ -58,7 +64,8 @@ def read(
         loaded.mode,
         items,
         loaded.encoding,
-        loaded.columns,
+        tuple(column.name for column in loaded.table.columns),
+        loaded.table.sheets,
         entry.credit if entry else None,
     )
 

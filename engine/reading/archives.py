@@ -1,36 +1,19 @@
 """Compressed files and archives, unpacked in memory, within the limit on a corpus's size."""
 
 import io
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pathlib import PurePath
 
-from charrnn.engine.common.errors import CharRNNError, reason
+from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.reading.decoding import NotTextError
 
 MOST_BYTES = 2**30
 _SURELY_FITS = 1 << 26  # bytes; a larger stream is measured before it is kept
-_MEDIA = {
-    ".png",
-    ".jpg",
-    ".jpeg",
-    ".gif",
-    ".webp",
-    ".heic",
-    ".tiff",
-    ".mp3",
-    ".m4a",
-    ".wav",
-    ".ogg",
-    ".opus",
-    ".flac",
-    ".mp4",
-    ".mov",
-    ".mkv",
-    ".avi",
-}
+# Pictures, sound and film: never opened in a folder or an archive, and not counted towards the limit.
+MEDIA = r"(?i)\.(png|jpe?g|gif|webp|heic|tiff|mp[34]|m4a|wav|ogg|opus|flac|mov|mkv|avi)$"
 _COMPRESSORS = {b"\x1f\x8b\x08": "gzip", b"BZh": "bz2", b"\xfd7zXZ\0": "lzma"}
 
 
@@ -48,41 +31,31 @@ def is_archive(data: bytes) -> bool:
     return is_zip(data) or _is_tar(data) or _compressor(data) is not None
 
 
-def unpack(name: str, data: bytes, room: int) -> Iterator[tuple[str, Callable[[], bytes]]]:
+def unpack(name: str, data: bytes, room: int) -> list[tuple[str, Callable[[], bytes]]]:
     """Each file inside, by name, and how to read it. Together they may fill `room` bytes."""
     import tarfile
     import zipfile
 
-    with _naming_damage(name):
-        if module := _compressor(data):
-            inner = _decompress(name, data, module, room)
-            yield str(PurePath(name).with_suffix("")), lambda: inner
-        elif _is_tar(data):
-            with tarfile.open(fileobj=io.BytesIO(data)) as tar:
-                files = {member.name: member for member in tar if member.isfile()}
-                if sum(member.size for member in files.values()) > room:
-                    raise TooLargeError(name)
-                for inside in sorted(files):
-                    yield f"{name}/{inside}", getattr(tar.extractfile(files[inside]), "read", bytes)
-        else:
-            require_zip_fits(name, data, room)
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                for inside in sorted(each for each in archive.namelist() if not each.endswith("/")):
-                    yield f"{name}/{inside}", _naming_damage(name)(partial(archive.read, inside))
-
-
-def require_zip_fits(name: str, data: bytes, room: int) -> None:
-    """By the sizes that it declares, which reading it then enforces."""
-    import zipfile
-
-    with _naming_damage(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist() if not is_media(member.filename)) > room:
-            raise TooLargeError(name)
-
-
-def is_media(name: str) -> bool:
-    """Pictures, sound and film: never opened in a folder or an archive, and not counted towards the limit."""
-    return PurePath(name).suffix.lower() in _MEDIA
+    if module := _compressor(data):
+        inner = _decompress(name, data, module, room)
+        return [(str(PurePath(name).with_suffix("")), lambda: inner)]
+    if _is_tar(data):
+        tar = tarfile.TarFile(fileobj=io.BytesIO(data))
+        files = [
+            (each.name, each.size, getattr(tar.extractfile(each), "read", bytes))
+            for each in tar
+            if each.isfile()
+        ]
+    else:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        members = [each for each in archive.infolist() if not each.is_dir()]
+        if any(each.flag_bits & 1 for each in members):
+            raise NotTextError(f"{name} has a password. Unpack it yourself", "has a password")
+        # Reading a member enforces the size that it declares.
+        files = [(each.filename, each.file_size, partial(archive.read, each)) for each in members]
+    if sum(size for inside, size, _ in files if not re.search(MEDIA, inside)) > room:
+        raise TooLargeError(name)
+    return [(f"{name}/{inside}", read) for inside, _, read in sorted(files, key=lambda file: file[0])]
 
 
 def _is_tar(data: bytes) -> bool:
@@ -103,31 +76,3 @@ def _decompress(name: str, data: bytes, module: str, room: int) -> bytes:
             raise TooLargeError(name)
         file.seek(0)
         return bytes(file.read())
-
-
-@contextmanager
-def _naming_damage(name: str) -> Iterator[None]:
-    import lzma
-    import tarfile
-    import zipfile
-    import zlib
-
-    try:
-        yield
-    except (
-        OSError,
-        EOFError,
-        RuntimeError,
-        zlib.error,
-        lzma.LZMAError,
-        tarfile.TarError,
-        zipfile.BadZipFile,
-    ) as error:
-        cause = (
-            "has a password"
-            if "password" in str(error)
-            else f"is damaged or cut short ({reason(error)[:80]})"
-        )
-        raise NotTextError(
-            f"{name} {cause}. Unpack it yourself, or use another copy", "cannot be unpacked"
-        ) from error

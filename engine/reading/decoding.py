@@ -7,11 +7,12 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from charrnn.engine.common.display import plural
-from charrnn.engine.common.errors import CharRNNError, Notify
+from charrnn.engine.common.errors import CharRNNError, Notify, reason
 from charrnn.engine.reading.normalising import PIECE, normalised
 
 _EVIDENCE = 1 << 22  # bytes of a stream that decide its encoding
@@ -26,6 +27,26 @@ class NotTextError(CharRNNError):
         self.why = why
 
 
+@contextmanager
+def naming_damage(name: str) -> Iterator[None]:
+    """Each library fails in ways of its own on a bad file. Those in Rust panic, which is not an `Exception`."""
+    try:
+        yield
+    except (CharRNNError, KeyboardInterrupt, SystemExit):
+        raise
+    except RecursionError as error:
+        raise NotTextError(
+            f"{name} is nested too deeply, or has too many unclosed tags. Save it as plain text",
+            "too deeply nested",
+        ) from error
+    except BaseException as error:
+        why = "has a password" if "password" in str(error).lower() else "is damaged or cut short"
+        why = "cannot be opened" if isinstance(error, OSError) and error.errno else why
+        raise NotTextError(
+            f"{name} {why} ({reason(error)[:80]}). Use another copy", why.removeprefix("is ")
+        ) from error
+
+
 def detect(data: bytes, name: str) -> str:
     if _is_utf_8(data):
         return "utf-8"
@@ -34,9 +55,10 @@ def detect(data: bytes, name: str) -> str:
     guess = chardet.detect(data, max_bytes=len(data))
     if guess["encoding"] is None:
         kind = guess["mime_type"] if guess["mime_type"] != "application/octet-stream" else Path(name).suffix
+        if kind in ("", ".txt", None):
+            raise NotTextError(f"{name} does not look like text. If it is, name its encoding with --encoding")
         raise NotTextError(
-            f"{name} does not look like text{f', and its format ({kind}) cannot be read' if kind else ''}. "
-            "Save it as plain text, or name its encoding with --encoding"
+            f"{name} does not look like text, and its format ({kind}) cannot be read. Save it as plain text or CSV"
         )
     return codecs.lookup(guess["encoding"]).name
 
@@ -52,7 +74,9 @@ def decode(file: BinaryIO, name: str, encoding: str, notify: Notify) -> Iterator
     try:
         yield from normalised(_undamaged(pieces, name, notify) if is_utf_8 else pieces)
     except UnicodeError as error:
-        raise CharRNNError(f"{name} is not {encoding}. Name its encoding with --encoding") from error
+        raise NotTextError(
+            f"{name} is not {encoding}. Name its encoding with --encoding", f"not {encoding}"
+        ) from error
 
 
 def read_in_pieces(path: Path | None, encoding: str | None, notify: Notify) -> Iterator[str]:

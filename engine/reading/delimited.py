@@ -7,46 +7,60 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
-from charrnn.engine.reading.columns import TableColumn, is_number
+from charrnn.engine.common.modes import Mode
+from charrnn.engine.reading.account import Account
+from charrnn.engine.reading.chats import stamp_shapes
+from charrnn.engine.reading.columns import Table, is_number
 from charrnn.engine.reading.decoding import NotTextError
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
+_SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
 Row = list[str]
 _NO_DELIMITER = "\x1f"  # a table of one column has none, so a comma in it is text
 _HEAD = 1 << 16  # characters that decide the delimiter
 _HEADER_WITHIN = 30  # rows: spreadsheets put titles above it
 _HEADINGS = re.compile(
-    r"(?:\w+[ _])?(?:id|name|text|title|word|item|value|label|line|content|body|message|joke|quote|lyric|sentence|"
-    r"tweet|comment|description|author|artist|type|category|city|town|country|gender|sex|smile|prompt|question|answer)s?",
+    # "First Name" is one, and "Kansas City" is not.
+    r"(?:\w+_|\w+ (?=id|name|text|title))?(?:id|name|text|title|word|item|value|label|line|content|body|message|joke|"
+    r"quote|lyric|sentence|tweet|comment|description|author|artist|type|category|city|town|country|"
+    r"gender|sex|smile|prompt|question|answer)s?",
     re.IGNORECASE,
 )
 
 
-def table_columns(name: str, text: str, wanted: str | None) -> list[TableColumn]:
-    delimiter = _delimiter(text, "\t,;|" if name.lower().endswith((".tsv", ".tab")) else ",\t;|")
-    return columns_of(name, _rows(name, text, delimiter), wanted)
-
-
-def looks_like_table(start: str) -> bool:
-    """For a file whose name does not say: short rows of one width, with a column of words and one of numbers."""
-    lines = [line for line in start[:_HEAD].split("\n")[:200] if line.strip()][1:-1]
-    for delimiter in ",\t;|":
-        rows = [line.split(delimiter) for line in lines]
-        if len(rows) >= 5 and len({len(row) for row in rows}) == 1 and max(map(len, lines)) < 300:
-            numeric = [all(is_number(cell.strip()) for cell in column) for column in zip(*rows, strict=True)]
-            is_terse = (
-                median(max(cell.count(" ") for cell in row) for row in rows) <= 3
-            )  # unlike a chat or a log
-            if any(numeric) and not all(numeric) and (is_terse or delimiter == "\t"):
-                return True
+def is_table(name: str, start: str, wanted: list[str], mode: Mode | None) -> bool:
+    """Where its name does not say: a heading that is wanted, or rows of one width that are plainly data."""
+    lines = [line for line in start[:_HEAD].split("\n")[:201] if line.strip()]
+    headings = re.split(r'\s*"?[,;|\t]"?\s*', "".join(lines[:1]).strip('" ').casefold())
+    if name.lower().endswith(_SUFFIXES) or any(each.casefold() in headings for each in wanted):
+        return True
+    for delimiter in ",\t;|" if len(lines) >= 3 and max(map(len, lines)) < 300 else "":
+        rows = [line.split(delimiter) for line in (lines[1:-1] if len(lines) > 6 else lines)]
+        if len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
+            continue
+        numeric = [all(is_number(cell.strip()) for cell in column) for column in zip(*rows, strict=True)]
+        is_terse = (
+            median(max(cell.count(" ") for cell in row) for row in rows) <= 3
+        )  # unlike a diary or verses
+        is_packed = len(rows[0]) == len(headings) == len(lines[-1].split(delimiter)) > 2 and all(
+            re.fullmatch(r"\w.*\w", cell) for row in rows for cell in row
+        )
+        is_data = not all(numeric) and (is_packed or (any(numeric) and len(rows) >= 5))
+        has_header = delimiter == "\t" and len(rows) >= 5 and any(map(_HEADINGS.fullmatch, headings))
+        if has_header or (is_data and is_terse and (mode != "text" or bool(wanted))):
+            return not stamp_shapes(start[:_HEAD])
     return False
 
 
-def columns_of(name: str, rows: list[Row], wanted: str | None) -> list[TableColumn]:
+def delimited_table(name: str, text: str, wanted: list[str], account: Account) -> Table:
+    delimiter = _delimiter(text, "\t,;|" if name.lower().endswith((".tsv", ".tab")) else ",\t;|")
+    return table_of(name, _rows(name, text, delimiter), wanted, account)
+
+
+def table_of(name: str, rows: list[Row], wanted: list[str], account: Account) -> Table:
     """`rows` holds one entry for each line or row of the file, so that a fault can be placed."""
     filled = [(number, row) for number, row in enumerate(rows, 1) if any(cell.strip() for cell in row)]
     if not filled:
-        return []
+        return Table(name)
     first, is_header = _first_row([[cell.strip() for cell in row] for _, row in filled[:200]], name, wanted)
     is_set_off = filled[first][0] > first + 1  # there are blank rows above it
     if first and not (is_set_off or _are_titles([row for _, row in filled[:200]], first, is_header)):
@@ -60,13 +74,16 @@ def columns_of(name: str, rows: list[Row], wanted: str | None) -> list[TableColu
             f"{name}, line {too_wide[0]}: {len(too_wide[1])} cells under {width} headings. Mend its quotation marks",
             "a broken table",
         )
-    return [
-        TableColumn(
-            (top[place].strip() if is_header else "") or str(place + 1),
-            [value for _, row in body if len(row) > place and (value := row[place].strip())],
-        )
-        for place in range(width)
-    ]
+    account.removed["titles above the table"] += sum(len(cell) for _, row in filled[:first] for cell in row)
+    table = Table(name)
+    for place in range(width):
+        column = (top[place].strip() if is_header else "") or str(place + 1)
+        while column in table.cells:  # headings may repeat
+            column += " "
+        table.cells[column] = {
+            number: value for number, row in body if len(row) > place and (value := row[place].strip())
+        }
+    return table
 
 
 def _delimiter(text: str, candidates: str) -> str:
@@ -121,15 +138,15 @@ def _rows(name: str, text: str, delimiter: str) -> list[Row]:
     return rows
 
 
-def _first_row(rows: list[Row], name: str, wanted: str | None) -> tuple[int, bool]:
+def _first_row(rows: list[Row], name: str, wanted: list[str]) -> tuple[int, bool]:
     """Where the table begins, below any titles, and whether that row is a header."""
     usual_filled = median(sum(map(bool, row)) for row in rows)
     is_title = [usual_filled > 1 and bool(row[0]) and not any(row[1:]) for row in rows[:_HEADER_WITHIN]]
     first = is_title.index(False) if False in is_title else 0
-    if wanted and not wanted.isdecimal():
-        for number, row in enumerate(rows[first:_HEADER_WITHIN], first):
-            if wanted.strip().casefold() in map(str.casefold, row):
-                return number, True
+    names = {each.strip().casefold() for each in wanted if not each.isdecimal()}
+    for number, row in enumerate(rows[first:_HEADER_WITHIN], first):
+        if names & set(map(str.casefold, row)):
+            return number, True
     if usual_filled == 1:  # one column: titles look like items, but a heading just below them gives them away
         first = next((number for number, row in enumerate(rows[:4]) if _HEADINGS.fullmatch("".join(row))), 0)
     elif len(rows) > first + 5 and _heads_numbers(rows[first + 1], rows[first + 2 :]):  # a header of two rows

@@ -1,127 +1,114 @@
-"""The words of documents and web pages, and the cells of spreadsheets. Each library is imported when needed."""
+"""Documents, books, mail and notebooks. Each library is imported when it is needed."""
 
 import io
+import posixpath
 import re
-from itertools import pairwise
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import unquote
+from zipfile import ZipFile
 
-from charrnn.engine.common.display import plural
-from charrnn.engine.common.errors import Notify, reason
-from charrnn.engine.reading.decoding import NotTextError
+from charrnn.engine.reading.account import Account
+from charrnn.engine.reading.decoding import NotTextError, detect
+from charrnn.engine.reading.markup import laid_out, office_text, page_text
+from charrnn.engine.reading.pdf import pdf_text
 
-SPREADSHEETS = ("xlsx", "ods", "xls")
-_SIGNATURES = (b"%PDF-", b"{\\rtf", b"PK\3\4", b"\xd0\xcf\x11\xe0")  # the last is that of old Office files
-_PAGE_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
-_INLINE = {"softbreak": "\n", "hardbreak": "\n", "image": "", "html_inline": ""}
-_NOT_THE_PAGE = "//nav | //script | //style | //noscript | //template"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_OFFICE_PARTS = r"word/(document\d*|footnotes|endnotes)\.xml|content\.xml"
+_MAIL = re.compile(rb"From \S+ .*\d{4}\r?\n[\w-]+: |(?=[\w-]+: )(?:.*\S\r?\n){0,200}?(?i:message-id): *<")
+_QUOTED = r"(?:^.*:\n\n?)?(?:^>.*\n?)+"  # with the line that says who wrote it
 
 
-def document_format(data: bytes) -> str | None:
+def document_format(name: str, data: bytes) -> str | None:
     """By its content, since a docx or an EPUB is also a zip."""
-    if not data.startswith(_SIGNATURES):
-        return None
-    import anydoc
+    if re.match(rb"\W{0,99}%PDF-\d", data) or (name.lower().endswith(".pdf") and b"%PDF-" in data[:1024]):
+        return "pdf"
+    if data.startswith(_OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in data:
+        raise NotTextError(f"{name} has a password. Save a copy without one", "has a password")
+    if data.startswith((b"{\\rtf", b"PK\3\4", _OLD_OFFICE)):
+        import anydoc
 
-    return anydoc.format_from_bytes(data)
-
-
-def document_text(name: str, data: bytes, notify: Notify) -> str:
-    import anydoc
-
-    try:
-        try:
-            markdown = anydoc.to_markdown_bytes(data, ocr="reject")  # its other choice would upload the file
-        except anydoc.NeedsOcrError as scanned:
-            if len(scanned.pages) == scanned.page_count:
-                raise
-            markdown = anydoc.to_markdown_bytes(_without_pages(data, scanned.pages), ocr="reject")
-            notify(
-                f"Left out {plural(len(scanned.pages), 'page')} of {name} that hold pictures and no readable text."
-            )
-    except anydoc.NeedsOcrError as error:
-        message = f"{name} is a scanned PDF: its pages are pictures, with no text. Run it through OCR first"
-        raise NotTextError(message, "a scanned PDF") from error
-    except anydoc.ConvertError as error:
-        raise NotTextError(
-            f"{name} cannot be read: {reason(error)[:120]}. Save it as plain text", "unreadable"
-        ) from error
-    return _plain(markdown)
+        return anydoc.format_from_bytes(data)
+    if _MAIL.match(data) or name.lower().endswith(".eml"):
+        return "mail"
+    return "notebook" if name.lower().endswith(".ipynb") else None
 
 
-def is_web_page(name: str, start: str) -> bool:
-    return name.lower().endswith((".html", ".htm", ".xhtml")) or bool(_PAGE_START.match(start))
+def document_text(name: str, data: bytes, kind: str, account: Account) -> str:
+    if kind == "pdf":
+        return pdf_text(name, data, account)
+    parts: Iterator[str]
+    if kind == "mail":
+        parts = _mail_bodies(data, account)
+    elif kind == "notebook":
+        import nbformat
+
+        notebook = nbformat.convert(nbformat.reader.reads(data.decode("utf-8-sig")), 4)  # type: ignore[no-untyped-call]
+        parts = (cell.source for cell in notebook.cells)
+    elif kind == "epub":
+        parts = _chapters(name, ZipFile(io.BytesIO(data)), account)
+    elif kind in ("docx", "odt"):
+        package = ZipFile(io.BytesIO(data))
+        names = sorted(each for each in package.namelist() if re.fullmatch(_OFFICE_PARTS, each))
+        parts = (office_text(package.read(each)) for each in names)
+    else:
+        import anydoc
+
+        if kind == "rtf":  # anydoc drops empty paragraphs, so each is given something to hold
+            data = re.sub(rb"\\\\|(\\par\b|\\\r?\n)", lambda end: b"{\\u8288?}" * bool(end[1]) + end[0], data)
+        document = anydoc.to_document(data)
+        parts = (laid_out(list(_paragraphs(each.blocks))) for each in (document, *document.notes))
+    return "\n\n".join(part.strip("\n") for part in parts if part.strip())
 
 
-def page_text(name: str, html: str) -> str:
-    from inscriptis.css_profiles import CSS_PROFILES
-    from inscriptis.html_engine import Inscriptis
-    from inscriptis.model.config import ParserConfig
+def _chapters(name: str, book: ZipFile, account: Account) -> Iterator[str]:
     from lxml import etree
-    from lxml.html import HTMLParser
 
-    parser = HTMLParser(encoding="utf-8", huge_tree=True)
-    if (tree := etree.fromstring(html.encode(), parser)) is None:
-        return ""
-    too_deep = NotTextError(f"{name} has too many unclosed tags. Save it as plain text", "too deeply nested")
-    if any("depth" in error.message for error in parser.error_log):  # the parser has dropped the rest
-        raise too_deep
-    for element in tree.xpath(_NOT_THE_PAGE):
-        element.drop_tree()
-    for element in tree.xpath("//table | //tr | //td | //th | //ul | //ol | //li"):
-        element.tag = "div"  # or they would be drawn, with padding and bullets
-    etree.strip_tags(tree, "font", "b", "i")  # old pages never close them
-    try:
-        text = Inscriptis(tree, ParserConfig(css=CSS_PROFILES["strict"])).get_text()
-    except RecursionError:
-        raise too_deep from None
-    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+    def parsed(path: str) -> Any:
+        return etree.fromstring(book.read(path), etree.XMLParser(resolve_entities=False, recover=True))
 
-
-def spreadsheet_rows(name: str, data: bytes, notify: Notify) -> list[list[str]]:
-    """Those of its largest sheet."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheet = max(
-            (book.get_sheet_by_name(each, load_merged_cells=False) for each in book.sheet_names),
-            key=lambda each: each.height,
-        )
-        rows = sheet.to_python()
-    except (CalamineError, ValueError) as error:
-        raise NotTextError(
-            f"{name} cannot be read: {reason(error)[:120]}. Save it as CSV", "unreadable"
-        ) from error
-    if len(book.sheet_names) > 1:
-        notify(f"Of the sheets in {name}, read the longest: {sheet.name}.")
-    return [
-        [str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell) for cell in row]
-        for row in rows
-    ]
+    contents = parsed("META-INF/container.xml").find(".//{*}rootfile").get("full-path")
+    package, folder = parsed(contents), posixpath.dirname(contents)
+    paths = {item.get("id"): unquote(item.get("href", "")) for item in package.iter("{*}item")}
+    lost = []
+    for chapter in dict.fromkeys(each.get("idref") for each in package.iter("{*}itemref")):
+        try:
+            data = book.read(posixpath.normpath(posixpath.join(folder, paths[chapter])))
+            yield page_text(data.decode(detect(data, name)), account)
+        except Exception:  # whatever is wrong with one chapter, the rest can be read
+            lost.append(paths.get(chapter, chapter))
+    if lost and "META-INF/rights.xml" in book.namelist():
+        raise NotTextError(f"{name} is locked by DRM. Use a copy that is not", "locked by DRM")
+    if lost:
+        account.notices.append(f"{name} is damaged: could not read {', '.join(lost)[:200]}.")
 
 
-def _without_pages(pdf: bytes, pages: list[int]) -> bytes:
-    import pypdfium2
+def _mail_bodies(data: bytes, account: Account) -> Iterator[str]:
+    from email import message_from_bytes, policy
 
-    result = io.BytesIO()
-    with pypdfium2.PdfDocument(pdf) as document:
-        for page in sorted(pages, reverse=True):
-            document.del_page(page - 1)
-        document.save(result)
-    return result.getvalue()
+    for raw in filter(None, re.split(rb"(?m)^From \S+ .*\d\d:\d\d.*\n(?=[\w-]+:)", data)):
+        message = message_from_bytes(re.sub(rb"(?m)^>(?=From )", b"", raw), policy=policy.default)
+        if (body := message.get_body(("plain", "html"))) is None:
+            continue
+        content: Any = body.get_payload(decode=True)
+        try:
+            text = content.decode(body.get_content_charset("ascii")).replace("\r\n", "\n")
+        except (LookupError, UnicodeError):  # its charset is not stated, or wrongly
+            text = content.decode(detect(content, "A message"), "replace").replace("\r\n", "\n")
+        if body.get_content_subtype() == "html":
+            text = page_text(text, account)
+        yield account.without("quoted mail", _QUOTED, text) if "in-reply-to" in message else text
 
 
-def _plain(markdown: str) -> str:
-    """Paragraphs set off by blank lines, and a list's items one to a line."""
-    from markdown_it import MarkdownIt
+def _paragraphs(blocks: Any) -> Iterator[str]:
+    """From anydoc's model, which serves for RTF, old Word files and slides."""
+    for block in blocks:
+        cells = [slot.cell for row in block.table.grid for slot in row if slot.cell] if block.table else []
+        for inner in (*cells, *(block.list.items if block.list else ()), block):
+            yield from _paragraphs(inner.blocks or ())
+        if block.content or block.text:
+            yield _words(block).replace("\u2060", "").rstrip()
 
-    parts = []
-    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(markdown)
-    for before, token in pairwise([tokens[0], *tokens] if tokens else []):
-        if token.type in ("fence", "code_block"):
-            parts.append(f"{token.content}\n")
-        elif token.type in ("bullet_list_close", "ordered_list_close", "table_close"):
-            parts.append("\n")
-        elif line := "".join(_INLINE.get(each.type, each.content) for each in token.children or ()).strip():
-            is_paragraph = before.type in ("paragraph_open", "heading_open") and not before.hidden
-            parts.append(line + ("\n\n" if is_paragraph else "\n"))
-    return re.sub(r"\n{3,}", "\n\n", "".join(parts)).rstrip("\n") + "\n"
+
+def _words(node: Any) -> str:
+    return "\n" if node.kind == "line_break" else node.text or "".join(map(_words, node.content or ()))

@@ -1,41 +1,37 @@
-"""Files, folders and archives, read as one text. `Reader._pieces` chooses how to read each file."""
+"""Files, folders and archives, read as one text. `Reader._read` chooses how to read each file."""
 
 import io
-import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
-from pathlib import Path, PurePosixPath
-from statistics import median
-from typing import cast
+from pathlib import Path
 
-from charrnn.engine.common.errors import CharRNNError, Report, SeveralColumnsError, quiet
-from charrnn.engine.common.modes import LONGEST_ITEM, Mode
+from charrnn.engine.common.errors import CharRNNError, Report, quiet
+from charrnn.engine.common.modes import Mode
 from charrnn.engine.hardware.memory import require_memory
-from charrnn.engine.reading import archives, delimited, documents, json_fields, wrappers
-from charrnn.engine.reading.columns import TableColumn, choose_column
-from charrnn.engine.reading.decoding import NotTextError, decode, detect
-from charrnn.engine.reading.normalising import normalise, normalised
+from charrnn.engine.reading import archives, delimited, documents, json_fields, markup, sheets, wrappers
+from charrnn.engine.reading.account import Account
+from charrnn.engine.reading.columns import Table
+from charrnn.engine.reading.decoding import NotTextError, decode, detect, naming_damage
+from charrnn.engine.reading.normalising import normalised
+from charrnn.engine.reading.rows import table_texts
 from charrnn.engine.values.options import Options
+from charrnn.engine.values.tables import SeveralColumnsError
 
+File = tuple[str, Callable[[], bytes]]  # its name, and how to read it
 _DEEPEST_ARCHIVE = 4
-_PACKED = (
-    ".pdf",
-    ".docx",
-    ".epub",
-    ".odt",
-    ".pptx",
-    ".xlsx",
-    ".zip",
-)  # their size says little about their text
-_MENDABLE = (
-    "no such column",
-    "not valid JSON",
-    "a broken table",
-)  # worth the whole message, if nothing is read
-_BYTES_WHILE_LOADING, _BYTES_FOR_A_TABLE = 5, 25  # of memory, for each byte read
-_LONGEST_USUAL_CELL = 300  # characters; longer ones are paragraphs
+_BYTES_WHILE_LOADING, _BYTES_FOR_A_TABLE = 5, 40  # of memory, for each byte read
+_PACKED = re.compile(r"(?i)\.(pdf|docx|epub|odt|pptx|xlsx|zip)$")  # their size says little about their text
+_CODE = re.compile(r"\.(py|[jt]sx?|[ch](pp)?|cc|cs|java|kt|go|rs|rb|php|swift|sh|lua|pl|hs|css|sql)$")
+_UNWANTED = {
+    "hidden": r"(^|/)(\.[^./]|__MACOSX)",
+    "not text": archives.MEDIA,
+    "a backup": r"(?i)(~|\.bak|\.orig|\.sw[op])$|(^|/)(#.*#|~\$.*|Thumbs\.db|desktop\.ini)$",
+}
+_TWEETS = re.compile(r"(^|\bdata/)tweets?(-part\d+)?\.js$")
+_PAGE = re.compile(r"(?i)\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b")
 
 
 class Reader:
@@ -43,82 +39,98 @@ class Reader:
 
     def __init__(self, paths: Sequence[Path], options: Options, report: Report = quiet) -> None:
         self._paths, self._options, self._report = paths, options, report
-        self._column = options.column[0] if options.column else None
         self._room = archives.MOST_BYTES  # bytes that may still be read
         self._line, self._last_piece = 0, "\n"
-        self._unclear: CharRNNError | None = None  # why a table in a folder could not be read
+        self._tables: list[Table] = []  # they wait until all have been seen
+        self._failure: CharRNNError | None = None  # why the first skipped file could not be read
+        self._named = {path.name for path in paths if not path.is_dir()}
+        # Any option that chooses from a table says that the files are tables.
+        self._wanted = [*options.column, *(condition.partition("=")[0] for condition in options.where)]
+        self.account = Account()
         self.files: list[tuple[str, int]] = []  # each file's name, and the lines before it
-        self.encodings: dict[str, None] = {}  # in order, as are the next two
-        self.steps: dict[str, None] = {}  # what was done, such as "without list numbering"
-        self.columns: dict[str, None] = {}
+        self.encodings: dict[str, None] = {}  # in order
         self.modes: set[Mode | None] = set()  # what each file implies
+        self.has_code = False
         self.skipped: list[str] = []
-        self.notices: list[str] = []
 
     def __iter__(self) -> Iterator[str]:
-        found = [each for path in self._paths for each in self._find(path)]
-        sizes = [0 if path.suffix.lower() in _PACKED else path.stat().st_size for _, path, _ in found]
-        if sum(sizes) > archives.MOST_BYTES:
-            raise archives.TooLargeError(self._paths[0], sum(sizes))
-        require_memory(sum(sizes) * _BYTES_WHILE_LOADING, f"Reading {self._paths[0]}", "Use a part of it")
-        expected = max(1, sum(sizes))
+        found = [(name, path) for top in self._paths for name, path in self._find(top, top)]
+        size = sum(path.stat().st_size for name, path in found if not _PACKED.search(name))
+        if size > archives.MOST_BYTES:
+            raise archives.TooLargeError(self._paths[0], size)
+        require_memory(size * _BYTES_WHILE_LOADING, f"Reading {self._paths[0]}", "Use a part of it")
+        files = [(name, partial(_read_bytes, path)) for name, path in found]
         done = 0
-        for name, path, is_named in found:
-            self._report("Reading", min(1, done / expected))
-            for piece in self._file(name, partial(_read_bytes, path), may_skip=not is_named, depth=0):
-                done += len(piece)
-                self._report("Reading", min(1, done / expected))
-                yield piece
-        if self._unclear and not self.files:
-            raise self._unclear
+        for piece in chain(self._files(files, 0), self._rows()):
+            done += len(piece)
+            self._report("Reading", min(1, done / max(1, size)))
+            yield piece
+        if self._failure and not self.files:
+            raise self._failure
         if self._options.encoding and self.files and not self.encodings:
             raise CharRNNError(f"{self._paths[0]} states its own encoding. Leave out --encoding")
 
-    def _find(self, path: Path) -> Iterator[tuple[str, Path, bool]]:
-        """Each file's name and path, and whether the user named it."""
-        if not path.exists():
+    def _find(self, path: Path, top: Path) -> Iterator[tuple[str, Path]]:
+        name = path.relative_to(top).as_posix()
+        if path == top and not path.exists():
             raise CharRNNError(f"{path} does not exist. Give a file, a folder or a name from `list`")
-        if path.is_dir():
-            yield from self._walk(path, path)
-        else:
-            yield path.name, path, True
-
-    def _walk(self, folder: Path, top: Path) -> Iterator[tuple[str, Path, bool]]:
-        self._report("Listing", 0)
-        for path in sorted(folder.iterdir()):
-            name = path.relative_to(top).as_posix()
-            if why := self._why_unwanted(name) or (not os.access(path, os.R_OK) and "unreadable"):
-                self.skipped.append(f"{name} ({why})")
-            elif path.is_dir() and not path.is_symlink():
-                yield from self._walk(path, top)
-            elif path.is_file():
-                yield name, path, False
-            else:
-                self.skipped.append(f"{name} (a link or device)")
-
-    def _why_unwanted(self, name: str) -> str | None:
-        parts = PurePosixPath(name).parts
-        if any(part.startswith(".") or part == "__MACOSX" for part in parts):
-            return "hidden"
-        if archives.is_media(name):
-            return "not text"
-        return "a backup" if wrappers.is_junk_file(parts[-1]) and not self._options.raw else None
-
-    def _file(self, name: str, read: Callable[[], bytes], may_skip: bool, depth: int) -> Iterator[str]:
-        try:
-            data = read()
-            kind = None if self._options.raw else documents.document_format(data)
-            if not (self._options.raw or kind) and archives.is_archive(data) and depth < _DEEPEST_ARCHIVE:
-                yield from self._archive(name, data, depth)
-                return
-            pieces = self._pieces(name, data, kind, may_skip)
-        except (NotTextError, SeveralColumnsError, OSError) as error:
-            if not may_skip:
-                raise
-            if isinstance(error, SeveralColumnsError) or getattr(error, "why", "") in _MENDABLE:
-                self._unclear = self._unclear or cast(CharRNNError, error)
-            self.skipped.append(f"{name} ({getattr(error, 'why', 'unreadable')})")
+        if path == top and not path.is_dir():
+            yield path.name, path
+        elif path != top and self._is_unwanted(name):
             return
+        elif path.is_dir() and (path == top or not path.is_symlink()):
+            self._report("Listing", 0)
+            try:
+                yield from (found for inner in sorted(path.iterdir()) for found in self._find(inner, top))
+            except PermissionError:
+                self.skipped.append(f"{name} (unreadable)")
+        elif path.is_file():
+            yield name, path
+        else:
+            self.skipped.append(f"{name} (a link or device)")
+
+    def _is_unwanted(self, name: str) -> bool:
+        for why, pattern in _UNWANTED.items():
+            if re.search(pattern, name) and not (why == "a backup" and self._options.raw):
+                self.skipped.append(f"{name} ({why})")
+                return True
+        return False
+
+    def _files(self, files: Sequence[File], depth: int) -> Iterator[str]:
+        tweets = {name: read for name, read in files if _TWEETS.search(name) and name not in self._named}
+        if tweets and not self._options.raw:  # the rest of that archive is other people's, or its viewer
+            self.skipped += [f"{name} (not the tweets)" for name, _ in files if name not in tweets]
+            files = list(tweets.items())
+        self.has_code |= len(files) > 1 and not tweets and any(_CODE.search(name) for name, _ in files)
+        for name, read in files:
+            members: list[File] = []
+            pieces = None
+            try:
+                with naming_damage(name):
+                    data = read()
+                    kind = None if self._options.raw else documents.document_format(name, data)
+                    if archives.is_archive(data) and not (
+                        self._options.raw or kind or depth == _DEEPEST_ARCHIVE
+                    ):
+                        self.account.steps["unpacked"] = None
+                        members = archives.unpack(name, data, self._room)
+                    elif (pieces := self._read(name, data, kind)) and name not in self._named:
+                        pieces = list(pieces)  # decoded now, so that a bad one is skipped whole
+            except NotTextError as error:
+                self._skip(name, error)
+                continue
+            yield from self._counted(name, pieces) if pieces else [""]
+            yield from self._files([file for file in members if not self._is_unwanted(file[0])], depth + 1)
+
+    def _skip(self, name: str, error: NotTextError | SeveralColumnsError) -> None:
+        """A bad file stops the reading only if the user named it."""
+        if name in self._named:
+            raise error
+        if error.why not in ("not text", "not a table"):
+            self._failure = self._failure or error
+        self.skipped.append(f"{name} ({error.why})")
+
+    def _counted(self, name: str, pieces: Iterable[str]) -> Iterator[str]:
         if not self._last_piece.endswith("\n"):  # each file starts on a line of its own
             pieces = chain(["\n"], pieces)
         self.files.append((name, self._line + (not self._last_piece.endswith("\n"))))
@@ -126,109 +138,78 @@ class Reader:
             self._line += self._last_piece.count("\n")
             yield self._last_piece
 
-    def _archive(self, name: str, data: bytes, depth: int) -> Iterator[str]:
-        self.steps["unpacked"] = None
-        for inner, read in archives.unpack(name, data, self._room):
-            is_member = inner.startswith(
-                f"{name}/"
-            )  # and not the one file of a gz, which stands or falls with it
-            if is_member and (why := self._why_unwanted(inner.removeprefix(f"{name}/"))):
-                self.skipped.append(f"{inner} ({why})")
-            else:
-                yield from self._file(
-                    inner,
-                    read,
-                    may_skip=is_member or len(self._paths) > 1 or self._paths[0].is_dir(),
-                    depth=depth + 1,
-                )
-
-    def _pieces(self, name: str, data: bytes, kind: str | None, in_folder: bool) -> Iterable[str]:
-        """One file's text. A new file type goes here."""
-        options, notify = self._options, self.notices.append
+    def _read(self, name: str, data: bytes, kind: str | None) -> Iterable[str] | None:
+        """One file's text, or None for a table. A new file type goes here."""
+        options, account = self._options, self.account
+        is_named = name in self._named
         if kind and archives.is_zip(data):
-            archives.require_zip_fits(name, data, self._room)
-        if kind in documents.SPREADSHEETS:
+            archives.unpack(name, data, self._room)  # which refuses one that is too large, or has a password
+        if kind in sheets.FORMATS:
             self._spend(name, len(data))
-            return self._cells(
-                name,
-                delimited.columns_of(name, documents.spreadsheet_rows(name, data, notify), self._column),
-            )
+            self._tables.append(sheets.sheet_table(name, data, options.sheet, self._wanted, account))
+            return None
+        if options.sheet:
+            raise NotTextError(f"{name} is not a workbook. Leave out --sheet", "not a table")
         if kind:
-            self._refuse_column(name)
-            text = documents.document_text(name, data, notify)
+            text = documents.document_text(name, data, kind, account)
             self._spend(name, len(text))
-            self.steps[f"the words of the {kind}"] = None
-            return self._unwrapped(normalised([text]))
+            account.steps[f"the words of the {kind}"] = None
+            return self._unwrapped(name, normalised([text, "\n"]))
 
         # In a folder, a named encoding must not turn pictures into text.
-        detected = detect(data, name) if in_folder or not options.encoding else ""
+        detected = "" if is_named and options.encoding else detect(data, name)
         encoding = options.encoding or detected
         self._spend(name, len(data))
-        pieces = decode(io.BytesIO(data), name, encoding, notify)
+        pieces = decode(io.BytesIO(data), name, encoding, account.notices.append)
         start = next(pieces)
         pieces = chain([start], pieces)
         self.encodings[encoding] = None
-        if options.raw and not self._column:
-            self.modes.add(None)
-            return pieces
         is_json = json_fields.is_json(name, start)
-        if (
-            is_json
-            or name.lower().endswith(delimited.SUFFIXES)
-            or self._is_unnamed_table(name, start, in_folder)
-        ):
+        # In a program's folder, JSON is its settings.
+        is_code = self.has_code and not is_named if is_json else _CODE.search(name)
+        if (options.raw or is_code) and not self._wanted:
+            self.modes.add("text" if is_code else None)
+            return pieces
+        if is_json or delimited.is_table(name, start, self._wanted if is_named else [], options.mode):
             require_memory(len(data) * _BYTES_FOR_A_TABLE, f"Reading {name}", "Use a part of it")
-            split = json_fields.json_columns if is_json else delimited.table_columns
-            return self._cells(name, split(name, "".join(pieces), self._column))
-        self._refuse_column(name)
-        if documents.is_web_page(name, start):
-            self.steps["the words of a web page"] = None
-            pieces = normalised([documents.page_text(name, "".join(pieces))])
-        return self._unwrapped(pieces)
-
-    def _is_unnamed_table(self, name: str, start: str, in_folder: bool) -> bool:
-        first_line = start.lstrip().partition("\n")[0].casefold()
-        column = self._column
-        has_heading = (
-            column
-            and not in_folder
-            and column.casefold() in re.split(r'\s*"?[,;|\t]"?\s*', first_line.strip('" '))
-        )
-        if has_heading:
-            return True
-        if self._options.mode == "text" and not column:
-            return False
-        return delimited.looks_like_table(start) and not wrappers.rule_for(start)
-
-    def _refuse_column(self, name: str) -> None:
-        if self._column:
-            raise NotTextError(f"{name} is not a table. Leave out --column", "not a table")
+            split = json_fields.json_table if is_json else delimited.delimited_table
+            self._tables.append(split(name, "".join(pieces), self._wanted, account))
+            return None
+        if name.lower().endswith((".html", ".htm", ".xhtml")) or _PAGE.match(start):
+            account.steps["the words of a web page"] = None
+            pieces = normalised([markup.page_text("".join(pieces), account), "\n"])
+        return self._unwrapped(name, pieces)
 
     def _spend(self, name: str, size: int) -> None:
         self._room -= size
         if self._room < 0:
             raise archives.TooLargeError(self._paths[0] if self.files else name)
 
-    def _unwrapped(self, pieces: Iterable[str]) -> Iterator[str]:
-        pieces, removed, mode = wrappers.unwrap(pieces, self._options.mode)
-        self.steps |= {f"without {name}": None for name in removed}
-        self.modes.add(mode)
+    def _unwrapped(self, name: str, pieces: Iterable[str]) -> Iterable[str]:
+        if self._wanted:
+            raise NotTextError(f"{name} is not a table. Leave out --column and --where", "not a table")
+        pieces, implied = wrappers.unwrap(name, pieces, self._options.mode, self.account)
+        self.modes.add(implied)
         return pieces
 
-    def _cells(self, name: str, columns: list[TableColumn]) -> Iterator[str]:
-        """Cells of one line are items. Longer ones are texts, set off by blank lines."""
-        column = choose_column(name, columns, self._column and normalise(self._column))
-        self.columns |= {each.name: None for each in columns}
-        self.steps[f"column {column.name[:40]}"] = None
-        values = column.values
-        is_text = (
-            sum("\n" in value for value in values) > len(values) / 5
-            or median(map(len, values)) > _LONGEST_USUAL_CELL
-            or max(map(len, values)) > LONGEST_ITEM
-        )
-        self.modes.add("text" if is_text else "list")
-        end = "\n\n" if is_text and not self._options.raw else "\n"
-        return normalised(value + end for value in values)
+    def _rows(self) -> Iterator[str]:
+        """Tables that share a column are one export. Others are each read by themselves."""
+        uses = Counter(column for table in self._tables for column in table.cells)
+        if "messages.timestamp_ms" in uses:  # Messenger numbers a conversation's files from the newest
+            self._tables.sort(key=lambda table: (len(table.name), table.name), reverse=True)
+        for tables in [self._tables] if uses.total() > len(uses) else [[each] for each in self._tables]:
+            name = tables[0].name if len(tables) == 1 else f"{tables[0].name}, like the other tables,"
+            try:
+                texts, mode = table_texts(name, tables, self._options, self.account)
+            except (NotTextError, SeveralColumnsError) as error:
+                self._skip(name.rstrip(","), error)
+                continue
+            self.modes.add(mode)
+            for table, text in zip(tables, texts, strict=True):
+                if text:
+                    yield from self._counted(table.name, [text])
+                else:
+                    self.skipped.append(f"{table.name} (none of the chosen text)")
 
 
 def _read_bytes(path: Path) -> bytes:

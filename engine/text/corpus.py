@@ -1,6 +1,7 @@
 """A corpus: any source of text, held as one or two bytes a character."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -22,9 +23,10 @@ from charrnn.engine.text.batches import Spans
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.settings import MOST_SYMBOLS
 from charrnn.engine.values.source import READING_RULES, Source
-from charrnn.engine.values.tables import TableChoices
+from charrnn.engine.values.tables import SeveralColumnsError, TableChoices
 
 _MODE_SAMPLE = 100_000
+_MARKUP = re.compile(r'</[\w:]+>|/>|": ["\[{]')  # of XML, HTML or JSON
 
 
 class _NoTextError(CharRNNError):
@@ -51,30 +53,20 @@ class Corpus:
     files: tuple[tuple[str, int], ...] = ()  # each file's name, and the lines before it
     notices: tuple[str, ...] = ()
     steps: tuple[str, ...] = ()  # what was done in reading it, such as "without list numbering"
-    columns: tuple[str, ...] = ()  # of the tables that it came from
-    table: TableChoices = field(default_factory=TableChoices)
+    table: TableChoices = field(default_factory=TableChoices)  # of the tables that it came from
     mode_is_sure: bool = True
     own_symbols: str = ""  # `with_symbols` may add others to the alphabet
 
     def summary(self) -> str:
         """What was read, and how."""
-        size = (
-            f"a list of {plural(len(self.items), 'item')}"
-            if self.items
-            else f"{plural(len(self.ids), 'character')} of text"
-        )
-        origin = (
-            self.files[0][0]
-            if len(self.files) == 1
-            else plural(len(self.files), "file")
-            if self.files
-            else self.name
-        )
+        size = f"{plural(len(self.ids), 'character')} of text"
+        if self.items:
+            size = f"a list of {plural(len(self.items), 'item')}"
+        names = [name for name, _ in self.files] or [self.name]
+        origin = names[0] if len(names) == 1 else plural(len(names), "file")
         how = ", ".join(filter(None, (self.encoding, *self.steps)))
-        other = (
-            "" if self.mode_is_sure else f" If that is wrong, use --mode {'text' if self.items else 'list'}."
-        )
-        return f"Read {size} from {origin} ({how}).{other}"
+        doubt = f" If that is wrong, use --mode {'text' if self.items else 'list'}."
+        return f"Read {size} from {origin} ({how}).{'' if self.mode_is_sure else doubt}"
 
     def with_symbols(self, symbols: str) -> "Corpus":
         """The same text, numbered by an alphabet that has these symbols too."""
@@ -104,47 +96,35 @@ class Corpus:
 def load_corpus(sources: Sources, options: Options | None = None, report: Report = quiet) -> Corpus:
     """Read files, folders or one catalogue entry. A path that exists wins over a name."""
     names = [sources] if isinstance(sources, str | Path) else list(sources)
-    if (
-        not names or "" in names
-    ):  # an unset variable in a script, which would stand for the whole working folder
+    if not names or "" in names:  # an unset variable in a script would stand for the whole working folder
         raise CharRNNError("The corpus's name is empty. Give a file, a folder or a name from `list`")
     options, places = options or Options(), [user_path(name) for name in names]
     if len(names) == 1 and str(names[0]) in CORPORA and not places[0].exists():
-        if options.encoding or options.column:
-            raise CharRNNError(f"{names[0]} is plain text already. Leave out --encoding and --column")
+        if options.encoding or options.column or options.where or options.sheet:
+            raise CharRNNError(f"{names[0]} is plain text already, so it takes only --mode")
         return _from_catalogue(str(names[0]), options.mode, report)
     reader = Reader(places, options, report)
-    first, *more = (str(place.resolve()) for place in places)
-    source = Source(
-        first,
-        "",
-        options.encoding,
-        options.column,
-        options.raw,
-        tuple(more),
-        where=options.where,
-        sheet=options.sheet,
-        rules=READING_RULES,
-    )
+    source = Source.of([str(place.resolve()) for place in places], options)
+    name = Path(source.path.removesuffix(".gz")).stem
     try:
-        corpus = _build(
-            Path(first.removesuffix(".gz")).stem,
-            source,
-            reader,
-            lambda: options.mode or _implied(reader),
-            report,
-        )
+        corpus = _build(name, source, reader, lambda: options.mode or _implied(reader), report)
     except _NoTextError as error:
-        raise CharRNNError(
-            f"{error}{_skipped(reader).replace('Skipped', '. It skipped').rstrip('.')}"
-        ) from None
+        raise CharRNNError(f"{error}. {_skipped(reader)}".rstrip(". ")) from None
+    notices = reader.account.notices
+    if len(notices) > 6:
+        notices[5:] = [f"And {len(notices) - 5} more like these."]
+    if len(reader.modes) > 1 and (reader.has_code or reader.account.table.columns):
+        notices.append("This mixture of files is learned as one. To learn one kind, name only those files.")
+    sample = "" if options.raw or reader.has_code else corpus.excerpts(_MODE_SAMPLE)
+    if len(_MARKUP.findall(sample)) > 2 + len(sample) / 300:
+        notices.append("Its markup is learned too. For the words alone, save it as .html or plain text.")
     return replace(
         corpus,
         encoding=", ".join(reader.encodings),
         files=tuple(reader.files),
-        notices=tuple(filter(None, [*reader.notices[:5], _skipped(reader)])),
-        steps=tuple(reader.steps)[:8],
-        columns=tuple(reader.columns),
+        notices=tuple(filter(None, [*notices, _skipped(reader)])),
+        steps=reader.account.summary(),
+        table=reader.account.table,
     )
 
 
@@ -157,14 +137,23 @@ def reload_corpus(source: Source, mode: Mode, moved_to: Place, report: Report = 
     elif gone := not moved_to and next((path for path in source.paths if not Path(path).exists()), None):
         raise CorpusGoneError(gone)
     else:
-        corpus = load_corpus(moved_to or source.paths, source.options(mode), report)
+        try:
+            corpus = load_corpus(moved_to or source.paths, source.options(mode), report)
+        except SeveralColumnsError:
+            if source.rules == READING_RULES:
+                raise
+            # An earlier release did not take it for a table.
+            corpus = load_corpus(moved_to or source.paths, replace(source.options(mode), raw=True), report)
     if corpus.source.sha256 == source.sha256:
         return replace(corpus, notices=())
     before, now = source.characters, len(corpus.ids)
     change = (
         f"from {before:,} to {now:,} characters" if before not in (0, now) else f"and has {now:,} characters"
     )
-    if before and not moved_to and not before / 2 <= now <= 2 * before:  # more likely a mistake than an edit
+    # An earlier release may have dropped text that is now kept, or kept what is now trimmed.
+    if source.rules < READING_RULES and not source.raw and (corpus.steps or now > before):
+        change += " (this release may read it differently)"
+    elif before and not moved_to and not before / 2 <= now <= 2 * before:  # likelier a mistake than an edit
         raise CorpusGoneError(
             source.path, f"has changed a great deal, {change}. To go on with it, name it with --corpus"
         )
@@ -172,7 +161,8 @@ def reload_corpus(source: Source, mode: Mode, moved_to: Place, report: Report = 
 
 
 def _implied(reader: Reader) -> Mode | None:
-    return next(iter(reader.modes)) if len(reader.modes) == 1 else None
+    """Text that is mixed with a list stays as it is."""
+    return "text" if "text" in reader.modes else "list" if reader.modes == {"list"} else None
 
 
 def _skipped(reader: Reader) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from statistics import median
@@ -19,6 +20,8 @@ from charrnn.engine.text.batches import Spans
 _LONGEST_USUAL_ITEM = 120
 _PERSONAL = re.compile(r"\b(I|you|me|my|we|your|oh)\b", re.IGNORECASE)
 _FEWEST_LINES = 5
+_LABEL = re.compile(r"\w[\w ]{0,20}:(?!//|\d\d)")
+_NAME = re.compile(r"[^\W\d][^|:#=+*]{0,40}")
 # How lines of prose, verse and code end, and what only they hold. "Jr." and "Inc." end no sentence.
 _PUNCTUATED = re.compile(
     r"[,;:{}\[>\\—]$|(?<![A-Z])(?<![A-Z].)(?<![A-Z]..)[.!?][\"'”’]?$|[，。；、।=\t\x1b]|\w\("
@@ -42,7 +45,8 @@ def guess_mode(sample: str) -> ModeGuess:
     def share(test: Callable[[str], object]) -> float:
         return sum(bool(test(line)) for line in lines) / len(lines)
 
-    if lengths[-1] > LONGEST_ITEM:
+    in_order = sum(a.casefold() <= b.casefold() for a, b in pairwise(lines)) > 0.85 * len(lines)
+    if lengths[-1] > LONGEST_ITEM or (not in_order and _are_records(sample, lines)):
         return ModeGuess("text")
     if (
         share(
@@ -60,11 +64,28 @@ def guess_mode(sample: str) -> ModeGuess:
         # Sentences, one to a line, may be jokes or sayings.
         return ModeGuess("text", sure=in_stanzas or long > 300 or share(lambda line: line[-1] in ".!?") < 0.8)
     # What is left may be unpunctuated verse. That is never in order, and has stanzas, a chorus or a speaker.
-    in_order = sum(a.casefold() <= b.casefold() for a, b in pairwise(lines)) > 0.85 * len(lines)
     if in_order or median(len(line.split()) for line in lines) <= 3:
         return ModeGuess("list")
     is_verse = in_stanzas or len(set(lines)) < 0.85 * len(lines) or share(_PERSONAL.search) > 0.4
     return ModeGuess("text" if is_verse else "list", sure=False)
+
+
+def _are_records(sample: str, lines: list[str]) -> bool:
+    """Whether lines belong together, as in cards and tunes with their labels, or the rows of a level."""
+    labels = Counter(label[0] for line in lines if (label := _LABEL.match(line)))
+    recurring = [count for count in labels.values() if count >= max(2, len(lines) / 100)]
+    if len(recurring) > 1 and sum(recurring) > 0.15 * len(lines):
+        return True
+    names = sum(
+        bool(_NAME.fullmatch(line)) and len(set(line)) > min(4, len(line) / 3) for line in lines
+    ) / len(lines)
+    heights = [block.count("\n") + 1 for block in re.split(r"\n\s*\n", sample.strip())]
+    if len(heights) >= 3 and median(heights) > 1:  # names may be in groups, but not all of one size
+        return names < 0.7 or heights.count(median(heights)) > 0.8 * len(heights)
+    drawn = sum(
+        len(set(line)) <= len(line) / 4 or sum(map(str.isalnum, line)) < len(line) / 2 for line in lines
+    )
+    return drawn > len(lines) / 2 and sum(len(a) == len(b) for a, b in pairwise(lines)) > 0.8 * len(lines)
 
 
 def distinct_items(ids: Ids, alphabet: Alphabet, report: Report = quiet) -> Spans:

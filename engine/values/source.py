@@ -1,6 +1,6 @@
 """Where a corpus came from, as a model file stores it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from charrnn.engine.common.modes import Mode
 from charrnn.engine.values.options import Options, several
@@ -23,17 +23,16 @@ class Source:
     sheet: str | None = None
     rules: int = 0  # the READING_RULES that it was read by; 0 in formats 1 and 2
 
+    @classmethod
+    def of(cls, paths: list[str], options: Options) -> "Source":
+        source = cls(paths[0], "", options.encoding, options.column, options.raw, tuple(paths[1:]))
+        return replace(source, where=options.where, sheet=options.sheet, rules=READING_RULES)
+
     @property
     def paths(self) -> tuple[str, ...]:
         return (self.path, *self.more_paths) if self.path else ()
 
     def options(self, mode: Mode) -> Options:
         """Those that read it the same way again."""
-        return Options(
-            mode=mode,
-            encoding=self.encoding,
-            column=several(self.column),
-            where=self.where,
-            sheet=self.sheet,
-            raw=self.raw,
-        )
+        options = Options(mode=mode, encoding=self.encoding, raw=self.raw)
+        return replace(options, column=several(self.column), where=self.where, sheet=self.sheet)

@@ -2,8 +2,8 @@
 
 import fnmatch
 import sys
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,8 +11,9 @@ from cyclopts import Parameter
 
 from charrnn import engine
 from charrnn.engine.common.display import amount, one_line
-from charrnn.engine.common.errors import CharRNNError, RecitesError, SeveralColumnsError
+from charrnn.engine.common.errors import CharRNNError, RecitesError
 from charrnn.engine.common.modes import Mode
+from charrnn.engine.values.tables import SeveralColumnsError
 from charrnn.tui.cli.output import AsJson, Text, notify, progress_bar, write, write_facts, write_json
 from charrnn.tui.cli.query import Encoding, load
 from charrnn.tui.cli.train import Force, MovedCorpus
@@ -20,20 +21,26 @@ from charrnn.tui.cli.train import Force, MovedCorpus
 if TYPE_CHECKING:
     from charrnn.engine.api.corpora import Reading
 
-ModeFlag = Annotated[Mode | None, Parameter(help="Default: detected.")]
-ColumnFlag = Annotated[str | None, Parameter(help="A table's column, by name or number, or a JSON field.")]
-RawFlag = Annotated[
-    bool, Parameter(help="The file's own characters, with nothing unpacked, chosen or trimmed.")
-]
 Yes = Annotated[bool, Parameter(help="Do not ask.")]
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class ReadingFlags:
+    mode: Annotated[Mode | None, Parameter(help="Default: detected.")] = None
+    encoding: Encoding = None
+    column: Annotated[tuple[str, ...], Parameter(help="A column or JSON field. Can be repeated.")] = ()
+    where: Annotated[tuple[str, ...], Parameter(help="COLUMN=VALUE: only these rows. Can be repeated.")] = ()
+    sheet: Annotated[str | None, Parameter(help="Default: the visible sheet with most text.")] = None
+    raw: Annotated[bool, Parameter(help="With nothing unpacked, chosen or trimmed.")] = False
+
+
+_DETECTED = ReadingFlags()
 
 
 def info(
     *sources: Annotated[str, Parameter(name="CORPUS|MODEL")],
-    mode: ModeFlag = None,
-    encoding: Encoding = None,
-    column: ColumnFlag = None,
-    raw: RawFlag = False,
+    reading: ReadingFlags = _DETECTED,
     counting: Annotated[
         bool, Parameter(help="Work out a model's counting baseline from its corpus.")
     ] = False,
@@ -44,7 +51,7 @@ def info(
     from charrnn.engine.api.names import kind_of
 
     if len(sources) == 1 and kind_of(sources[0]) == "model":
-        if mode or encoding or column or raw or (corpus and not counting):
+        if reading != _DETECTED or (corpus and not counting):
             raise CharRNNError(
                 "A model takes only --counting, and with that --corpus. Leave the other flags out"
             )
@@ -52,24 +59,19 @@ def info(
     if counting or corpus:
         raise CharRNNError("--counting and --corpus are about a run's held-out text. Name a model")
     try:
-        facts = _corpus_facts(_read(sources, mode, encoding, column, raw))
+        facts = _corpus_facts(_read(sources, reading))
     except SeveralColumnsError as unclear:
         notify(f"{unclear}.")
         facts = dict.fromkeys(("characters", "mode", "items", "encoding", "alphabet")) | {
-            "columns": list(unclear.examples)
+            "columns": [column.name for column in unclear.table.columns],
+            "sheets": list(unclear.table.sheets),
         }
     write_facts(facts, as_json)
 
 
-def text(
-    *corpus: str,
-    mode: ModeFlag = None,
-    encoding: Encoding = None,
-    column: ColumnFlag = None,
-    raw: RawFlag = False,
-) -> None:
+def text(*corpus: str, reading: ReadingFlags = _DETECTED) -> None:
     """Print a corpus exactly as it will be learned."""
-    for piece in _read(corpus, mode, encoding, column, raw).pieces():
+    for piece in _read(corpus, reading).pieces():
         write(piece)
 
 
@@ -114,10 +116,15 @@ def export(
         Colour the page's text by this unit, such as 0:cell:17, in place of the heatmap. Can be repeated.
     """
     save = partial(load(model).export, output, force=force, text=text, temperature=temperature, unit=unit)
+    hand_on(save, output, yes)
+
+
+def hand_on(save: Callable[..., None], output: str, yes: bool) -> None:
+    """A model that recites its corpus is written only once the user agrees."""
     try:
         save(confirm=yes)
     except RecitesError as recites:
-        _ask(f"{recites}. Export it anyway?", f"{recites}. Add --yes to export it anyway")
+        _ask(f"{recites}. Share it anyway?", f"{recites}. Add --yes to share it anyway")
         save(confirm=True)
     notify(f"Saved {output}")
 
@@ -160,13 +167,9 @@ def _ask(question: str, refusal: str) -> None:
     raise CharRNNError(refusal)
 
 
-def _read(
-    sources: Sequence[str], mode: Mode | None, encoding: str | None, column: str | None, raw: bool
-) -> "Reading":
+def _read(sources: Sequence[str], reading: ReadingFlags) -> "Reading":
     with progress_bar() as report:
-        return engine.read(
-            sources, mode=mode, encoding=encoding, column=column, raw=raw, notify=notify, report=report
-        )
+        return engine.read(sources, notify=notify, report=report, **asdict(reading))
 
 
 def _corpus_facts(corpus: "Reading") -> dict[str, object]:
@@ -178,6 +181,7 @@ def _corpus_facts(corpus: "Reading") -> dict[str, object]:
         "symbols": len(corpus.alphabet),
         "alphabet": corpus.alphabet,
         "columns": list(corpus.columns),
+        "sheets": list(corpus.sheets),
         "credit": corpus.credit,
     }
 
@@ -188,11 +192,15 @@ def _model_facts(model: str, counting: bool, corpus: str | None) -> dict[str, ob
     return {
         "format": loaded.format,
         "mode": record.mode,
+        "network": str(shape),
+        "lookups": shape.has_lookups,
         "cell": shape.cell,
         "layers": shape.layers,
         "hidden": shape.hidden,
         "ngrams": shape.ngrams,
         "weights": shape.weights,
+        "layer_weights": shape.layer_weights,
+        "lookup_weights": shape.lookup_weights,
         "parent": record.parent,
         "plan": str(record.plan),
         "steps": progress.steps,

@@ -80,7 +80,7 @@ def compare(
     options: Flags = DEFAULTS,
     as_json: AsJson = False,
 ) -> int:
-    """Train runs that differ in one setting and nothing else; or, without --vary, overlay saved runs."""
+    """Train runs that differ in one setting; or, without --vary, overlay saved runs."""
     stopped_by: list[int] = []
     if vary:
         with progress_bar() as report:
@@ -110,6 +110,9 @@ def _conclude(model: "Model", stopped_by: list[int], as_json: bool) -> int:
         notify(f"Saved at step {progress.steps}. To go on: {resume_command(model.path)}")
     facts: dict[str, object] = {
         "model": str(model.path),
+        "network": str(record.shape),
+        "layer_weights": record.shape.layer_weights,
+        "lookup_weights": record.shape.lookup_weights,
         "parent": record.parent,
         "steps": progress.steps,
         "seconds": round(progress.seconds, 3),
