@@ -19,8 +19,10 @@ _PIECE = 1 << 17
 _STRENGTHS = 2.0 ** np.arange(-1, 11)
 
 
-def counting_loss(split: Split) -> Sliced[float]:
-    """Nats per character on the held-out text. Yields between slices of work."""
+def counting_loss(split: Split) -> Sliced[float | None]:
+    """Nats per character on the held-out text, if there is any. Yields between slices of work."""
+    if not split.holdout:
+        return None
     wanted = np.hstack([np.array(list(_keys(batch))) for batch in split.heldout(_MOST_SCORED)])
     distinct = [np.unique(keys, return_inverse=True) for keys in wanted]
     counts = [np.zeros(len(keys)) for keys, _ in distinct]

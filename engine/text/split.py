@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from charrnn.engine.common.arrays import Flags, Floats
-from charrnn.engine.text.batches import Batch, Examples
+from charrnn.engine.text.batches import Batch, Examples, Spans
 from charrnn.engine.text.corpus import Corpus
+from charrnn.engine.values.record import Fingerprints
 from charrnn.engine.values.settings import Context, Plan, Shape
 
 
@@ -20,6 +21,9 @@ class Split(ABC):
     padding = 1.0  # positions that a batch computes for each character that it scores
     contexts: tuple[Context, ...]  # the hashed inputs that pay on such a corpus
     blocks = 0  # how many places the held-out part comes from; 0 for the end of a text, or for a list
+    train_spans: Spans
+    scored: Spans  # what is held out, less any that is too common to score
+    earlier = Fingerprints()  # of what the network has read before this split
 
     @abstractmethod
     def training(

@@ -23,22 +23,29 @@ class TextSplit(Split):
     """Holds out `blocks` stretches, spread evenly, that add up to `holdout` characters; or with none, the end.
 
     What is left is read as one text. Blocks are also kept honest: see repeats.py.
+    After an edit the blocks and their twins are `found` instead: see fingerprints.py.
     """
 
     contexts = ("2", "3", "4", "6", "word", "words", "recall")
 
-    def __init__(self, corpus: Corpus, holdout: int, blocks: int = 0) -> None:
+    def __init__(
+        self, corpus: Corpus, holdout: int, blocks: int = 0, found: tuple[Spans, Spans] | None = None
+    ) -> None:
         self.corpus, self.holdout, self.blocks = corpus, holdout, blocks
         size = len(corpus.ids)
-        if blocks:
+        twins = self._common = Spans(np.zeros(0, int), np.zeros(0, int))
+        if found:
+            self._heldout, twins = found
+        elif blocks:
             length = holdout // blocks
             middles = (2 * np.arange(blocks) + 1) * size // (2 * blocks)
             self._heldout = Spans(middles - length // 2, np.full(blocks, length))
             twins, self._common = find_repeats(corpus.ids, self._heldout)
         else:
             self._heldout = Spans(np.array([size - holdout]), np.array([holdout]))
-            twins = self._common = Spans(np.zeros(0, int), np.zeros(0, int))
-        self._streams = Streams(corpus, gaps_between([self._heldout, twins], size))
+        self.train_spans = gaps_between([self._heldout, twins], size)
+        self.scored = gaps_between([gaps_between([self._heldout], size), self._common], size)
+        self._streams = Streams(corpus, self.train_spans)
         self.train_size = self._streams.size
 
     def has_unseen_text(self) -> bool:
@@ -59,11 +66,11 @@ class TextSplit(Split):
             edges = self._heldout.starts[0] + np.arange(streams + 1) * self.holdout // streams
             spans = Spans(edges[:-1], np.diff(edges))
         lengths = spans.lengths.clip(max=math.ceil(most / len(spans)))
-        time = np.arange(-REACH - _WARM_UP, lengths.max())[:, None]
-        places = spans.starts + time
+        first_read = np.maximum(0, spans.starts - _WARM_UP)
+        places = first_read + np.arange(-REACH, _WARM_UP + lengths.max())[:, None]
         tokens = self.corpus.ids.take(places, mode="clip").astype(np.int64)
         tokens[places < 0] = self.corpus.alphabet.start
-        scored = ((time >= 0) & (time < lengths))[REACH:]
+        scored = ((places >= spans.starts) & (places < spans.starts + lengths))[REACH:]
         unseen = scored & ~self._common.covers(places[REACH:])
         yield Batch(tokens, unseen if unseen.any() else scored)
 

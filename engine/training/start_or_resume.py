@@ -1,5 +1,6 @@
 """Starting a run, or resuming a stored one."""
 
+import re
 import shutil
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -11,6 +12,8 @@ from charrnn.engine.storage.model_file import StoredModel
 from charrnn.engine.storage.small_tables import as_stored
 from charrnn.engine.text.alphabet import name_some
 from charrnn.engine.text.choose_split import stored_split
+from charrnn.engine.text.fingerprints import fingerprints_of
+from charrnn.engine.text.records import study
 from charrnn.engine.text.split import Split
 from charrnn.engine.training.autosave import SavedRun
 from charrnn.engine.training.design import Design
@@ -20,22 +23,8 @@ from charrnn.engine.training.run import Run
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.settings import Shape
 
-_OTHER_FORMATS = (
-    ".csv",
-    ".gguf",
-    ".h5",
-    ".html",
-    ".json",
-    ".npy",
-    ".npz",
-    ".onnx",
-    ".pkl",
-    ".png",
-    ".pt",
-    ".pth",
-    ".svg",
-    ".txt",
-)
+_OTHER_FORMATS = re.compile(r"\.(csv|gguf|h5|html|json|npy|npz|onnx|pkl|png|pt|pth|svg|txt)", re.IGNORECASE)
+_NONE_LEFT = " It may have trained on any of it, so there is no held-out loss now. A new run would have one."
 
 
 def start_run(design: Design, notify: Notify, output: Path | None = None, force: bool = False) -> SavedRun:
@@ -43,11 +32,14 @@ def start_run(design: Design, notify: Notify, output: Path | None = None, force:
     with ExitStack() as lock:
         path = _claim(lock, design, output, force)
         _require_disk_space(path, design.shape)
-        run = Run(design.record(), design.split, design.first_weights(), notify)
+        record = replace(design.record(), fingerprints=fingerprints_of(design.split))
+        run = Run(record, design.split, design.first_weights(), notify)
         if not path.exists():  # takes the name. With --force, the old model stays until there is a new one
             model_file.write(path, run.record, as_stored(run.best), run.resume_state())
         for notice in design.notices:
             notify(notice)
+        if record.fingerprints.carried:
+            notify(f"{record.parent} has read some of this corpus, so only text that it has not is held out.")
         return SavedRun(run, path, lock.pop_all())
 
 
@@ -73,6 +65,8 @@ def resume_run(
             record, best, resume = _for_changed_corpus(stored, split, notify)
         elif split.corpus.source.paths != record.source.paths:  # remembered even if nothing is trained
             model_file.write(path, replace(record, source=split.corpus.source), best, resume)
+        if not record.fingerprints.trained:  # stored before format 3
+            record.fingerprints = fingerprints_of(split)
         record.source = split.corpus.source
         record.plan = refit(record, split, options, notify)
         return SavedRun(Run(record, split, best, notify, resume), path, lock.pop_all())
@@ -85,12 +79,19 @@ def _for_changed_corpus(stored: StoredModel, split: Split, notify: Notify) -> St
     plan = replace(old.plan, holdout=split.holdout, holdout_blocks=split.blocks, new_symbols=())
     record = replace(old, alphabet=alphabet.symbols, shape=shape, plan=plan, counting_loss=None)
     record.may_recite_earlier_text = old.may_recite
+    record.fingerprints, record.heldout_curve = fingerprints_of(split), old.shown_curve
+    record.heldout_loss = old.heldout_loss if split.holdout else None
+    if old.form:
+        record.form, record.own = study(split, shape)
+    record.progress.checks_before_edit = len(record.heldout_curve)
     record.progress.best, record.progress.forgot_at = None, record.progress.characters
     new_symbols = sorted(set(alphabet.symbols) - set(old.alphabet))
     notify(
         " ".join(split.corpus.notices)
         + (f" It has new symbols: {name_some(new_symbols)}." if new_symbols else "")
-        + " Going on with the new text. Some of what is now held out may have been trained on."
+        + " Going on with the new text."
+        + (" Only text that it has never trained on is held out." if split.holdout else "")
+        + (_NONE_LEFT if old.plan.holdout and not split.holdout else "")
     )
     return StoredModel(
         record, inherited_weights(stored.best, shape, alphabet.lookup(old.alphabet), split.frequencies()), {}
@@ -100,7 +101,7 @@ def _for_changed_corpus(stored: StoredModel, split: Split, notify: Notify) -> St
 def _claim(lock: ExitStack, design: Design, output: Path | None, force: bool) -> Path:
     """Lock `output`, or else the first free name among the saved runs."""
     if output:
-        if output.suffix.lower() in _OTHER_FORMATS:
+        if _OTHER_FORMATS.fullmatch(output.suffix):
             raise CharRNNError(
                 f"A run is a safetensors file, not {output.suffix}. End its name in {paths.SUFFIX}"
             )

@@ -9,7 +9,8 @@ from uuid import uuid4
 import msgspec
 
 from charrnn.corpora.catalogue import CORPORA, READY_MODELS
-from charrnn.engine.common.modes import MODES, Mode, ModeRules
+from charrnn.engine.common.modes import END, MODES, Mode, ModeRules
+from charrnn.engine.values.form import Form, OwnText
 from charrnn.engine.values.history import Moment, Point, Verdict, read_curves
 from charrnn.engine.values.settings import Plan, Shape
 from charrnn.engine.values.source import Source
@@ -72,6 +73,8 @@ class Record:
     moments: list[Moment] = field(default_factory=list)
     may_recite_earlier_text: bool = False  # a parent's corpus, or its own before that was changed
     fingerprints: Fingerprints = field(default_factory=Fingerprints)
+    form: Form | None = None  # of a text; None for a list, and in a model stored before format 3
+    own: OwnText | None = None
 
     def __post_init__(self) -> None:
         in_order = all(a < b for a, b in pairwise(self.alphabet))
@@ -85,6 +88,11 @@ class Record:
     @property
     def is_list(self) -> bool:
         return self.mode == "list"
+
+    @property
+    def item_end(self) -> str:
+        """What follows each item of a list, after which the network starts afresh; "" in running text."""
+        return END if self.is_list else ""
 
     @property
     def chars_per_second(self) -> int:
@@ -163,6 +171,7 @@ class Record:
             source=self.source if self.source.path in CORPORA else source,
             parent=self.parent if self.parent in READY_MODELS else None,
             moments=[],
+            own=None,
             may_recite_earlier_text=False,
             fingerprints=Fingerprints(carried=self.fingerprints.carried),
         )
