@@ -9,6 +9,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 from rich.cells import cell_len
+from rich.style import Style
 
 from charrnn.engine.protocol.commands import Open
 from charrnn.engine.session.worker import Worker
@@ -20,9 +21,29 @@ SIZE, CELL, FRAME = (104, 32), (9, 18), 0.2
 SCRIPT = [("", 12), ("+" * 16, 3), ("-" * 20, 3), ("v", 3.5)]
 
 
+_QUARTERS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
 @cache
-def font(bold, braille):
-    return ImageFont.truetype(f"DejaVuSans{'' if braille else 'Mono'}{'-Bold' if bold else ''}.ttf", 15)
+def font(bold):
+    return ImageFont.truetype(f"DejaVuSansMono{'-Bold' if bold else ''}.ttf", 15)
+
+
+def draw_cell(pen, x, y, char, ink, style):
+    """Blocks fill their cell exactly, as a terminal draws them."""
+    width, height = CELL
+    if char in _QUARTERS:
+        for bit in range(4):
+            if _QUARTERS.index(char) >> bit & 1:
+                left, top = x + bit % 2 * width / 2, y + bit // 2 * height / 2
+                pen.rectangle((left, top, left + width / 2, top + height / 2 - 1), ink)
+    elif char in _EIGHTHS:
+        pen.rectangle((x, y, x + width * _EIGHTHS.index(char) / 8, y + height - 1), ink)
+    else:
+        pen.text((x, y), char, ink, font(bool(style.bold)))
+    if style.underline:
+        pen.line((x, y + height - 2, x + width, y + height - 2), ink)
 
 
 def picture(lines):
@@ -33,15 +54,13 @@ def picture(lines):
     for row, line in enumerate(lines):
         x, y = 0, row * height
         for text, style, _ in line:
-            back = tuple(style.bgcolor.get_truecolor()) if style and style.bgcolor else (0, 0, 0)
-            ink = tuple(style.color.get_truecolor()) if style and style.color else (220, 220, 220)
-            ink, back = (back, ink) if style and style.reverse else (ink, back)
+            style = style or Style()
+            back = tuple(style.bgcolor.get_truecolor()) if style.bgcolor else (0, 0, 0)
+            ink = tuple(style.color.get_truecolor()) if style.color else (220, 220, 220)
+            ink, back = (back, ink) if style.reverse else (ink, back)
             pen.rectangle((x, y, x + width * cell_len(text), y + height), back)
             for char in text:
-                braille = "⠀" <= char <= "⣿"
-                pen.text((x - braille, y), char, ink, font(bool(style and style.bold), braille))
-                if style and style.underline:
-                    pen.line((x, y + height - 2, x + width, y + height - 2), ink)
+                draw_cell(pen, x, y, char, ink, style)
                 x += width * cell_len(char)
     return image
 

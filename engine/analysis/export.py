@@ -4,24 +4,25 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from html import escape
 from pathlib import Path
-from uuid import uuid4
 
 import numpy as np
 
-from charrnn.corpora.catalogue import CORPORA, READY_MODELS
 from charrnn.engine.analysis.figures import loss_figure
+from charrnn.engine.analysis.why import explain_at
+from charrnn.engine.analysis.why_page import why_html
 from charrnn.engine.common.arrays import Floats, Weights
-from charrnn.engine.common.display import HEAT, UNIT, glyph, heat_level, ink, unit_level, visible
+from charrnn.engine.common.display import HEAT, UNIT, glyph, heat_level, ink, ordinal, unit_level, visible
 from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.slices import finish
 from charrnn.engine.network.transcript import Transcript
 from charrnn.engine.storage import atomic, model_file, paths
 from charrnn.engine.values.record import Record
-from charrnn.engine.values.results import ComparedRun
+from charrnn.engine.values.results import ComparedRun, Guess
+from charrnn.engine.values.saving import require_ending as require_ending
 from charrnn.engine.values.settings import Sampling, Unit
-from charrnn.engine.values.source import Source
+from charrnn.engine.values.why import Why
 
 _FLAGS = {
     paths.SUFFIX: (),
@@ -38,24 +39,19 @@ body {{ font: 16px/1.5 system-ui, sans-serif; margin: 2em; color: #222; backgrou
 main {{ font: 18px/1.5 ui-monospace, Menlo, Consolas, monospace; white-space: pre-wrap }}
 main div {{ display: inline-flex; flex-direction: column; width: 1.4em; margin-bottom: 1em; text-align: center }}
 b {{ border-bottom: 2px solid #888 }}
+main i {{ font: 10px/1.4 system-ui, sans-serif; color: #666 }}
 .came {{ font-weight: bold; text-decoration: underline }}
 {colours}
 </style>
-<h1>{title}</h1><p>{legend}</p>
+{why}<h1>{title}</h1><p>{legend}</p>
 <main>{body}</main></html>
 """
 
 
 def write_model(path: Path, force: bool, model: Path, record: Record, best: Weights) -> None:
     """The weights and the losses, with none of the corpus's text or names. The samples that it wrote go too."""
-    is_public = record.source.path in CORPORA
-    source = record.source if is_public else Source("", record.source.sha256, raw=record.source.raw)
-    parent = record.parent if record.parent in READY_MODELS else None
-    shared = replace(
-        record, id=uuid4().hex, source=source, parent=parent, moments=[], may_recite_earlier_text=False
-    )
     with _claimed(path, force, model, *record.source.paths):
-        model_file.write(path, shared, best)
+        model_file.write(path, record.public(), best)
 
 
 def write_bytes(path: Path, force: bool, content: bytes, *inputs: Path | str) -> None:
@@ -64,17 +60,9 @@ def write_bytes(path: Path, force: bool, content: bytes, *inputs: Path | str) ->
         temporary.write_bytes(content)
 
 
-def require_ending(path: Path, endings: Sequence[str]) -> str:
-    if (ending := path.suffix.lower()) not in endings:
-        raise CharRNNError(
-            f"Cannot tell what to write to {path}. End its name in {', '.join(filter(None, endings))}"
-        )
-    return ending
-
-
 def checked_ending(path: Path, text: str | None, temperature: float | None, unit: object) -> str:
     """The path's ending, if it can be written and every flag that is given does something for it."""
-    ending = require_ending(path, list(_FLAGS))
+    ending = require_ending(path, tuple(_FLAGS))
     for name, value in {"text": text, "temperature": temperature, "unit": unit}.items():
         if value is not None and name not in _FLAGS[ending]:
             raise CharRNNError(f"--{name} does nothing for a {ending} file. Leave it out")
@@ -95,7 +83,7 @@ def loss_history(ending: str, name: str, record: Record) -> str:
     if ending == ".csv":
         return _history(record)
     return loss_figure(
-        f"{name}: {record.shape}", [("held-out", record.heldout_curve), ("train", record.train_curve)]
+        f"{name}: {record.shape}", [("held-out", record.shown_curve), ("train", record.train_curve)]
     )
 
 
@@ -107,13 +95,22 @@ def comparison(ending: str, runs: Sequence[ComparedRun]) -> str:
     writer = csv.writer(text)
     writer.writerow(["run", "step", "seconds", "heldout_loss"])
     for run in runs:
-        label = (
-            f"'{run.label}" if run.label.startswith(("=", "+", "-", "@")) else run.label
-        )  # or it would be a formula
+        label = _not_a_formula(run.label)
         writer.writerows(
             [label, point.step, round(point.seconds, 3), round(point.loss, 5)] for point in run.curve
         )
     return text.getvalue()
+
+
+def items_table(items: Sequence[str]) -> str:
+    """As a .csv of one column."""
+    text = io.StringIO()
+    csv.writer(text).writerows([_not_a_formula(item)] for item in items)
+    return text.getvalue()
+
+
+def _not_a_formula(text: str) -> str:
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
 
 
 def arrays(values: dict[str, Floats]) -> bytes:
@@ -125,7 +122,7 @@ def arrays(values: dict[str, Floats]) -> bytes:
 
 def _history(record: Record) -> str:
     rows: dict[int, dict[str, float]] = {}
-    for column, curve in (("train_loss", record.train_curve), ("heldout_loss", record.heldout_curve)):
+    for column, curve in (("train_loss", record.train_curve), ("heldout_loss", record.shown_curve)):
         for point in curve:
             row = rows.setdefault(point.step, {"step": point.step, "seconds": round(point.seconds, 3)})
             row[column] = round(point.loss, 5)
@@ -136,8 +133,11 @@ def _history(record: Record) -> str:
     return text.getvalue()
 
 
-def page(transcript: Transcript, sampling: Sampling, units: Sequence[Unit]) -> str:
-    """The heatmap of a text or, given units, the text coloured by each. It needs no other file and no script."""
+def page(transcript: Transcript, sampling: Sampling, units: Sequence[Unit], why: Why | None = None) -> str:
+    """The heatmap of a text or, given units, the text coloured by each. It needs no other file and no script.
+
+    A heatmap comes after why one character came: by default, the last.
+    """
     text, shape = transcript.text, transcript.stepper.shape
     if units:
         title = f"Unit{'s' * (len(units) > 1)} {', '.join(map(str, units))}"
@@ -156,26 +156,33 @@ def page(transcript: Transcript, sampling: Sampling, units: Sequence[Unit]) -> s
         legend = (
             "Under each character, the likeliest next ones. Brighter is likelier; what came is underlined."
         )
+        if why is None and len(text) > 1:
+            why = finish(explain_at(transcript, len(text) - 1))
         cells = [_column(transcript, position, sampling) for position in range(1, len(text) + 1)]
     colours = "\n".join(
         f".c{n} {{ background: {c}; color: {ink(c)} }}" for n, c in enumerate(UNIT if units else HEAT)
     )
     return _PAGE.format(
-        title=escape(f"{title} · {shape}"), legend=legend, colours=colours, body="".join(cells)
+        title=escape(f"{title} · {shape}"),
+        legend=legend,
+        colours=colours,
+        why=why_html(why) if why else "",
+        body="".join(cells),
     )
 
 
 def _column(transcript: Transcript, position: int, sampling: Sampling) -> str:
+    """The likeliest few. If what came is not among them, it stands apart below, with its rank."""
     column = transcript.column(position, sampling, _ROWS)
-    cells = (
-        _span(
-            f"c{heat_level(guess.probability)}" + " came" * (guess == column.came),
-            f"{guess.probability:.1%}",
-            glyph(guess.char),
-        )
-        for guess in column.with_came(_ROWS)
-    )
+    cells = [_guess(guess, guess == column.came) for guess in column.guesses]
+    if column.came and column.rank and column.came not in column.guesses:
+        cells += ["<i>⋮</i>", _guess(column.came, True), f"<i>{ordinal(column.rank)}</i>"]
     return f"<div><b>{escape(glyph(column.read))}</b>{''.join(cells)}</div>"
+
+
+def _guess(guess: Guess, came: bool) -> str:
+    classes = f"c{heat_level(guess.probability)}" + " came" * came
+    return _span(classes, f"{guess.probability:.1%}", glyph(guess.char))
 
 
 def _span(classes: str, tip: str, text: str) -> str:

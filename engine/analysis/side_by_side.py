@@ -40,6 +40,7 @@ def side_by_side(
             steps=record.progress.steps,
             seconds=record.progress.seconds,
             curve=tuple(record.shown_curve or record.train_curve),
+            network=str(record.shape),
             sample=record.moments[-1].text if record.moments else "",
         )
         for (path, record), (value, label) in zip(runs, names, strict=False)

@@ -3,6 +3,7 @@
 What differs between them is in this table, in the two splits in `text/` and in `workspace/marks.py`.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -49,3 +50,9 @@ def whole_lines(text: str) -> str:
 def ended(text: str) -> str:
     """With its last line ended. Nothing that the user wrote is left out."""
     return text.rstrip(" ").removesuffix(END) + END
+
+
+def listed(items: Sequence[str]) -> str:
+    """One to a line or, if some have several lines, with a blank line between them."""
+    gap = END if any(END in item for item in items) else ""
+    return gap.join(item + END for item in items)

@@ -10,9 +10,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, dataclass_transform
 
+from charrnn.engine.values.memory import Memory
 from charrnn.engine.values.options import Options, Variation
-from charrnn.engine.values.order import Order
+from charrnn.engine.values.order import Order, Switch
 from charrnn.engine.values.results import Piece
+from charrnn.engine.values.saving import What
 from charrnn.engine.values.settings import Feature, Unit
 
 TextSource = Literal["generated", "held-out", "typed", "passage"]
@@ -60,11 +62,13 @@ class Delete(Command):
 
 
 class Export(Command):
-    """By the ending: the model, the losses, a page or the states of what is shown, or else `text`."""
-
     path: Path
+    what: What
+    texts: tuple[
+        str, ...
+    ] = ()  # for the kinds that the screen holds: the items, or one text, piece or picture
+    memories: tuple[Memory, ...] = ()  # for a figure of them
     force: bool = False
-    text: str = ""  # "" for the piece being written, or else the text on show
     confirmed: bool = False  # the user will share even a model that recites
 
 
@@ -73,7 +77,7 @@ class Overlay(Command):
 
 
 class Compare(Command):
-    """Train one run for each value, in turn, and overlay them."""
+    """Train one run for each value, in turn, and overlay them. The open model stays open."""
 
     request: Open
     variation: Variation
@@ -83,8 +87,20 @@ class SetTemperature(Command):
     temperature: float
 
 
-class ChangeSpeed(Command):
-    by: int  # steps up or down the list of speeds
+class SetSpeed(Command):
+    speed: int  # characters a second
+
+
+class HoldStream(Command):
+    """The stream waits while it is out of sight."""
+
+    held: bool
+
+
+class SwitchSource(Command):
+    """Off, or on again."""
+
+    source: Switch
 
 
 class TogglePause(Command): ...
@@ -106,9 +122,9 @@ class Rewind(Command):
 
 
 class Pick(Command):
-    """Put one character at the cursor, and pause: this one, or the one at this place among the bars."""
+    """Put this character at the cursor, and pause."""
 
-    choice: str | int
+    char: str
 
 
 class MoveCursor(Command):
@@ -140,21 +156,6 @@ class WatchUnit(Command):
     sign: int = 1  # the cursor goes to where the unit is highest, or with -1 lowest
 
 
-class TraceUnits(Command):
-    """These units' values, all through the text on show."""
-
-    units: tuple[Unit, ...]
-
-
-class MeasureGates(Command): ...
-
-
-class SearchUnits(Command):
-    like: Feature | None = None
-    regex: str | None = None
-    gates: bool = False
-
-
 class NextUnit(Command):
     by: int
 
@@ -163,14 +164,16 @@ class CycleClamp(Command):
     """Hold the watched unit high, then low, then free it."""
 
 
-class CompareTemperatures(Command):
-    new_seed: bool = False
-
-
 class Keep(Command):
     """Store text that the user was still typing."""
 
     text: str
+
+
+class KeepPiece(Command):
+    """The piece has changed. It is stored with the open run, and with any other that was open as it was written."""
+
+    piece: Piece
 
 
 class Star(Command):
@@ -179,47 +182,50 @@ class Star(Command):
     item: str | None = None
 
 
-class FindItems(Command):
+class Question(Command):
+    """Work that takes a while, and is answered by one event."""
+
+
+class MeasureGates(Question): ...
+
+
+class Explain(Question):
+    """Why the character at the cursor came. With no cursor, one is put on the last letter or mark."""
+
+
+class MeasureMemory(Question):
+    models: tuple[str, ...] = ()  # their files; none for the open one
+
+
+class TraceUnits(Question):
+    """These units' values, all through the text on show."""
+
+    units: tuple[Unit, ...]
+
+
+class SearchUnits(Question):
+    like: Feature | None = None
+    regex: str | None = None
+    gates: bool = False
+
+
+class CompareTemperatures(Question):
+    seed: int
+    length: int = 600  # characters at each
+
+
+class FindItems(Question):
     """A page of new items, at the knob's temperature."""
 
     order: Order
+    count: int
 
 
-class OpenPiece(Command):
-    """Start writing together, and hold the stream meanwhile.
+class Suggest(Question):
+    """Lines that could follow `before`."""
 
-    With no piece: the text up to the cursor if there is one, or else the piece last worked on.
-    """
-
-    piece: Piece | None = None
-
-
-class ClosePiece(Command): ...
-
-
-class Type(Command):
-    text: str
-
-
-class Erase(Command):
-    by: int  # characters; negative for those before the cursor
-
-
-class Accept(Command):
-    """Take the chosen suggestion or, with none on offer, start a new line."""
-
-
-class Undo(Command):
-    redo: bool = False
-
-
-class MoveInPiece(Command):
-    by: int = 0
-    lines: int = 0  # while suggestions are on offer, this chooses among them instead
-    to: int | None = None
-
-
-class Suggest(Command): ...
+    before: str
+    offered: tuple[str, ...] = ()  # last time, and not wanted again
 
 
 class StartLesson(Command):
@@ -233,6 +239,3 @@ class UpdateLesson(Command):
 
 class DrawLesson(Command):
     temperature: float
-
-
-PieceCommand = Type | Erase | Accept | Undo | MoveInPiece | Suggest

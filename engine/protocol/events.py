@@ -5,23 +5,25 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, dataclass_transform
 
 from charrnn.engine.common.modes import Mode
-from charrnn.engine.protocol.commands import Command, Open, TextSource
+from charrnn.engine.protocol.commands import Command, Open, Question, TextSource
 from charrnn.engine.values.history import Moment, Point, Verdict
 from charrnn.engine.values.lesson_view import LessonView
+from charrnn.engine.values.memory import Memory
 from charrnn.engine.values.options import Options
-from charrnn.engine.values.order import Order
+from charrnn.engine.values.order import Order, Switch
 from charrnn.engine.values.results import (
     Column,
     ComparedRun,
     Neighbour,
     Notes,
-    Piece,
     Ranking,
     RunState,
     RunSummary,
     Saturation,
 )
 from charrnn.engine.values.settings import Clamp, Plan, Shape, Unit
+from charrnn.engine.values.tables import TableChoices
+from charrnn.engine.values.why import Why
 
 
 @dataclass_transform(frozen_default=True)
@@ -44,7 +46,7 @@ class Loading(Event):
 
 class ColumnsFound(Event):
     request: Open
-    columns: tuple[tuple[str, tuple[str, ...]], ...]  # each one's name and first values
+    table: TableChoices
 
 
 class OpenFailed(Event):
@@ -79,6 +81,7 @@ class ModelOpened(Event):
     alphabet: str
     mode: Mode
     shape: Shape
+    has_items: bool  # it is a list, or its corpus is made of records
     plan: Plan
     parent: str | None
     split: str  # as in `RunSummary`
@@ -90,6 +93,11 @@ class ModelOpened(Event):
     preview: str = ""
     steps: tuple[str, ...] = ()  # what was done in reading it
     mode_is_sure: bool = True
+    table: TableChoices | None = None  # what else could be taken, if it is a table
+
+    @property
+    def is_list(self) -> bool:
+        return self.mode == "list"
 
 
 class TrainingUpdated(Event):
@@ -99,7 +107,6 @@ class TrainingUpdated(Event):
     seconds: float
     seconds_left: float | None
     steps: int
-    chars_per_second: int
     train_loss: float | None
     heldout_loss: float | None
     guessing_loss: float
@@ -113,8 +120,9 @@ class TrainingUpdated(Event):
 
 
 class Overlaid(Event):
-    runs: tuple[ComparedRun, ...]  # to draw beside the open one
-    own: ComparedRun | None = None  # the open one, named by what differs
+    runs: tuple[ComparedRun, ...]
+    planned: int = 0  # how many there will be, while a comparison is training
+    fraction: float = 0.0  # of that training
 
 
 class StreamChanged(Event):
@@ -127,6 +135,7 @@ class StreamChanged(Event):
     source: TextSource
     unit: Unit | None
     clamps: tuple[Clamp, ...]
+    switches: tuple[tuple[Switch, bool], ...]  # each source that the model has, and whether it is on
 
 
 class TextWritten(Event):
@@ -157,25 +166,40 @@ class Predicted(Event):
     cursor: int | None  # characters before the cursor; None while it follows the end
 
 
-class UnitsRanked(Event):
-    ranking: Ranking
-
-
 class UnitsTraced(Event):
     text: str
     activations: tuple[tuple[Unit, tuple[float, ...]], ...]
 
 
-class GatesMeasured(Event):
+class Answer(Event):
+    question: Question
+
+
+class Unanswered(Answer):
+    why: str  # it has failed, or how far it has got
+
+
+class Explained(Answer):
+    why: Why
+
+
+class MemoryMeasured(Answer):
+    memories: tuple[Memory, ...]
+
+
+class UnitsRanked(Answer):
+    ranking: Ranking
+
+
+class GatesMeasured(Answer):
     gates: tuple[Saturation, ...]
 
 
-class TemperaturesCompared(Event):
+class TemperaturesCompared(Answer):
     texts: tuple[tuple[float, str], ...]  # by temperature
-    seed: int
 
 
-class ItemsFound(Event):
+class ItemsFound(Answer):
     order: Order
     items: tuple[str, ...]
     nearest: tuple[Neighbour, ...]  # to each; empty if the list is not at hand
@@ -183,14 +207,12 @@ class ItemsFound(Event):
     note: str  # why they are fewer than asked for, or may not be new
 
 
-class PieceChanged(Event):
-    piece: Piece
-    cursor: int
-    suggestions: tuple[str, ...]
-    chosen: int
+class Suggested(Answer):
+    lines: tuple[str, ...]
 
 
 class NotesUpdated(Event):
+    run_id: str
     notes: Notes
 
 

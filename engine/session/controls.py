@@ -1,23 +1,26 @@
 """The settings that outlast a model."""
 
+from dataclasses import dataclass, field
+
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.values.settings import Sampling
 
-SPEEDS = (2, 5, 15, 30, 60, 120, 300, 1000, 5000)  # characters a second
 
-
+@dataclass
 class Controls:
-    """Owns the temperature, the stream's speed, and how much of the heatmap the screen has room for."""
+    sampling: Sampling = field(default_factory=Sampling)
+    speed: int = 60  # characters a second
+    held: bool = False  # the stream is out of sight
+    columns: int = 20  # of the heatmap, as the screen has room
+    rows: int = 9
 
-    def __init__(self) -> None:
-        self.sampling, self.speed = Sampling(), 60
-        self.columns, self.rows = 20, 9
-
-    def handle(self, command: do.SetTemperature | do.ChangeSpeed | do.Resize) -> None:
+    def handle(self, command: do.Command) -> None:
         match command:
             case do.SetTemperature(temperature):
                 self.sampling = Sampling(temperature)
-            case do.ChangeSpeed(by):
-                self.speed = SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self.speed) + by))]
+            case do.SetSpeed(speed):
+                self.speed = speed
+            case do.HoldStream(held):
+                self.held = held
             case do.Resize(columns, rows):
                 self.columns, self.rows = max(1, columns), rows

@@ -22,7 +22,7 @@ class Notebook:
             self.notes = read_notes(self._run_id)
         except CharRNNError as error:
             self._emit(Noticed(str(error), "error"))
-        self._emit(NotesUpdated(self.notes))
+        self._emit(NotesUpdated(self._run_id, self.notes))
 
     def change(self, change: Callable[[Notes], Notes]) -> None:
         self.notes = change(self.notes)
@@ -34,7 +34,7 @@ class Notebook:
                 self._emit(
                     Noticed(f"{error}. Your words are kept until the app closes, and saved then.", "error")
                 )
-        self._emit(NotesUpdated(self.notes))
+        self._emit(NotesUpdated(self._run_id, self.notes))
 
     def close(self) -> None:
         """Raises if the notes could not be saved in their place."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from charrnn.engine.common.errors import CharRNNError, Notify, Report, SeveralColumnsError
+from charrnn.engine.common.errors import CharRNNError, Notify, Report
 from charrnn.engine.protocol.commands import Open
 from charrnn.engine.protocol.events import ColumnsFound, ConfirmationNeeded, Emit, Noticed
 from charrnn.engine.session.workspace import Workspace
@@ -14,8 +14,10 @@ from charrnn.engine.storage import model_file, paths, saved_runs
 from charrnn.engine.storage.model_file import StoredModel
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.values.options import Options
+from charrnn.engine.values.tables import SeveralColumnsError
 
 if TYPE_CHECKING:
+    from charrnn.engine.training.autosave import SavedRun
     from charrnn.engine.training.design import Design
 
 FIRST_CORPUS = "python-prose"
@@ -41,26 +43,22 @@ def open_workspace(command: Open, present: Workspace | None, emit: Emit, report:
     try:
         corpus = load_corpus([source, *command.more_sources], options, report)
     except SeveralColumnsError as unclear:
-        emit(ColumnsFound(command, tuple(unclear.examples.items())))
+        emit(ColumnsFound(command, unclear.table))
         return None
     import_pytorch(report)
     from charrnn.engine.training.design import design_run
 
-    return start_workspace(
-        design_run(corpus, options, notifier(emit), parent), emit, command.output, command.force
-    )
-
-
-def start_workspace(
-    design: "Design", emit: Emit, output: Path | None = None, force: bool = False
-) -> Workspace:
-    from charrnn.engine.training.start_or_resume import start_run
-
-    # The card shows what was read, and the title the parent, so only the warnings need a notice.
-    run = start_run(replace(design, notices=design.split.corpus.notices), notifier(emit), output, force)
+    run = start(design_run(corpus, options, notifier(emit), parent), emit, command.output, command.force)
     workspace = Workspace(run.path, StoredModel(run.record, run.run.best, {}), emit)
     workspace.train_with(run)
     return workspace
+
+
+def start(design: "Design", emit: Emit, output: Path | None = None, force: bool = False) -> "SavedRun":
+    from charrnn.engine.training.start_or_resume import start_run
+
+    # The Corpus pane shows what was read and the parent, so only the warnings need a notice.
+    return start_run(replace(design, notices=design.split.corpus.notices), notifier(emit), output, force)
 
 
 def notifier(emit: Emit) -> Notify:

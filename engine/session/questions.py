@@ -1,53 +1,137 @@
 """Long jobs that each answer one question about the open model, with one event."""
 
+from pathlib import Path
+
 from charrnn.engine.analysis import units
 from charrnn.engine.analysis.activations import gate_saturation
+from charrnn.engine.analysis.why import explain_at
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import Emit, GatesMeasured, ItemsFound, TemperaturesCompared, UnitsRanked
+from charrnn.engine.protocol import events
+from charrnn.engine.protocol.events import (
+    Answer,
+    Emit,
+)
+from charrnn.engine.session.chores import Chores
+from charrnn.engine.session.controls import Controls
+from charrnn.engine.session.generator import Generator
 from charrnn.engine.session.marks import ItemMarker
+from charrnn.engine.session.opening import import_pytorch
 from charrnn.engine.session.stream import Stream
 from charrnn.engine.session.workspace import Workspace
-from charrnn.engine.values.order import Order
 from charrnn.engine.values.settings import Sampling, choose_seed
-from charrnn.engine.writing import items
+from charrnn.engine.writing import items, lines
 
-_COMPARED = 600  # characters at each temperature
 _GATES_READ = 2500  # characters
-_ITEMS, _RELATIVES = 100, 24
+_RELATIVES = 24
+_SUGGESTIONS = 5
 
 
-def search_units(workspace: Workspace, shown: str, command: do.SearchUnits, emit: Emit) -> Sliced[None]:
+class Questions(Chores):
+    """Owns the questions that are being answered. A new one replaces an older one of its kind."""
+
+    def __init__(self, controls: Controls, emit: Emit) -> None:
+        super().__init__()
+        self._controls, self._emit = controls, emit
+
+    def ask(self, question: do.Question, workspace: Workspace, generator: Generator) -> None:
+        self.start(type(question).__name__, self._answer(question, workspace, generator))
+
+    def _answer(self, question: do.Question, workspace: Workspace, generator: Generator) -> Sliced[None]:
+        while generator.is_reading:
+            yield
+        sampling, stepper = self._controls.sampling, generator.stream.transcript.stepper
+        match question:
+            case do.Explain():
+                job = _explain(question, generator)
+            case do.MeasureMemory():
+                job = _measure_memory(question, workspace, self._emit)
+            case do.SearchUnits():
+                job = _search_units(question, workspace, generator.shown.text)
+            case do.TraceUnits(traced):
+                return self._emit(generator.view.trace(generator.shown, traced))
+            case do.MeasureGates():
+                job = _measure_gates(question, workspace, generator.shown.text)
+            case do.CompareTemperatures():
+                job = _compare_temperatures(question, generator.stream, sampling.temperature)
+            case do.FindItems():
+                job = _find_items(question, workspace, stepper, sampling)
+            case do.Suggest():
+                job = _suggest(question, stepper, sampling)
+        try:
+            self._emit((yield from job))
+        except CharRNNError as error:
+            self._emit(events.Unanswered(question, f"{error}."))
+
+
+def _explain(question: do.Explain, generator: Generator) -> Sliced[Answer]:
+    why = yield from explain_at(generator.shown, generator.view.select(generator.shown))
+    return events.Explained(question, why)
+
+
+def _measure_memory(question: do.MeasureMemory, workspace: Workspace, emit: Emit) -> Sliced[Answer]:
+    def report(doing: str, fraction: float) -> None:
+        emit(events.Unanswered(question, f"{doing}… {fraction:.0%}"))
+
+    import_pytorch(report)
+    from charrnn.engine.analysis import memory
+
+    if question.models:
+        subjects = memory.saved_subjects([Path(model) for model in question.models])
+    else:
+        text = workspace.split and workspace.split.heldout_text(memory.MOST_READ)
+        if not text:
+            raise CharRNNError(
+                "This needs held-out text, and this model has none at hand. Open a corpus with o"
+            )
+        subjects = [memory.Subject(workspace.path, workspace.record, workspace.weights, text)]
+    return events.MemoryMeasured(question, (yield from memory.measure(subjects, report)))
+
+
+def _search_units(question: do.SearchUnits, workspace: Workspace, shown: str) -> Sliced[Answer]:
     text = workspace.split.corpus.excerpts(units.MOST_READ // 2) if workspace.split else shown
     ranking = yield from units.rank_units(
-        workspace.stepper(), text, command.like, command.regex, command.gates
+        workspace.stepper(), text, question.like, question.regex, question.gates
     )
-    emit(UnitsRanked(ranking))
+    return events.UnitsRanked(question, ranking)
 
 
-def compare_temperatures(stream: Stream, temperature: float, emit: Emit) -> Sliced[None]:
+def _measure_gates(question: do.MeasureGates, workspace: Workspace, shown: str) -> Sliced[Answer]:
+    text = workspace.split.corpus.excerpts(_GATES_READ) if workspace.split else shown
+    return events.GatesMeasured(question, (yield from gate_saturation(workspace.stepper(), text)))
+
+
+def _compare_temperatures(
+    question: do.CompareTemperatures, stream: Stream, temperature: float
+) -> Sliced[Answer]:
     texts = []
     for each in (temperature / 2, temperature, temperature * 1.75) if temperature else (0.0, 0.5, 1.0):
         text = yield from items.short_sample(
-            stream.transcript.stepper, stream.prime, _COMPARED, Sampling(each), stream.seed
+            stream.transcript.stepper, stream.prime, question.length, Sampling(each), question.seed
         )
         texts.append((each, text))
-    emit(TemperaturesCompared(tuple(texts), stream.seed))
+    return events.TemperaturesCompared(question, tuple(texts))
 
 
-def find_items(
-    workspace: Workspace, stepper: Stepper, order: Order, sampling: Sampling, emit: Emit
-) -> Sliced[None]:
+def _suggest(question: do.Suggest, stepper: Stepper, sampling: Sampling) -> Sliced[Answer]:
+    state = lines.state_after(stepper, question.before)
+    found = yield from lines.suggest(stepper, state, _SUGGESTIONS, sampling, choose_seed())
+    return events.Suggested(question, tuple(found))
+
+
+def _find_items(
+    question: do.FindItems, workspace: Workspace, stepper: Stepper, sampling: Sampling
+) -> Sliced[Answer]:
     marker = workspace.marker
     if not isinstance(marker, ItemMarker):
         raise CharRNNError("This needs a list: open a file with one item a line, or symbol-names")
     while workspace.studying:
         workspace.study()
         yield
-    order = items.fitted(order, workspace.alphabet, workspace.notify)
-    wanted, known = _RELATIVES if order.like else _ITEMS, marker.known if marker.ready else None
+    order = items.fitted(question.order, workspace.alphabet, workspace.notify)
+    wanted, known = _RELATIVES if order.like else question.count, marker.known if marker.ready else None
     found = yield from items.find_items(stepper, order, wanted, sampling, choose_seed(), known)
     if not order.like:  # relatives come nearest first
         found.sort(key=str.casefold)
@@ -55,9 +139,4 @@ def find_items(
     note = "" if known else "The list is not at hand, so some of these may be in it."
     if len(found) < wanted:
         note = items.shortfall(len(found), wanted)
-    emit(ItemsFound(order, tuple(found), tuple(nearest), sampling.temperature, note))
-
-
-def measure_gates(workspace: Workspace, shown: str, emit: Emit) -> Sliced[None]:
-    text = workspace.split.corpus.excerpts(_GATES_READ) if workspace.split else shown
-    emit(GatesMeasured((yield from gate_saturation(workspace.stepper(), text))))
+    return events.ItemsFound(question, order, tuple(found), tuple(nearest), sampling.temperature, note)

@@ -4,10 +4,10 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from charrnn.engine.common.errors import CharRNNError, reason
-from charrnn.engine.common.places import user_path
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import (
     CorpusMissing,
@@ -18,10 +18,13 @@ from charrnn.engine.protocol.events import (
     OpenFailed,
     RunsListed,
 )
-from charrnn.engine.session.comparison import Comparison
 from charrnn.engine.session.controls import Controls
 from charrnn.engine.session.generator import Generator
-from charrnn.engine.session.opening import import_pytorch, notifier, open_workspace, start_workspace
+from charrnn.engine.session.opening import import_pytorch, notifier, open_workspace
+from charrnn.engine.session.overlay import Overlay
+from charrnn.engine.session.pieces import Pieces
+from charrnn.engine.session.questions import Questions
+from charrnn.engine.session.saver import Saver
 from charrnn.engine.session.workspace import Workspace
 from charrnn.engine.storage import atomic, paths, saved_runs
 from charrnn.engine.text.corpus import CorpusGoneError
@@ -30,14 +33,15 @@ if TYPE_CHECKING:
     from charrnn.engine.network.lesson import Lesson
 
 LOOK_AROUND_EVERY = 2.0  # seconds
+_AFTER_LOADING = (do.ToggleTraining, do.Rename, do.Delete)
 
 
-class CancelledError(Exception):
-    """The user has moved on from what was loading."""
+class CancelledError(BaseException):
+    """The user has moved on from what was loading. Like asyncio's, it passes through handlers of failures."""
 
 
 class Session:
-    """Owns the open workspace, the generator that writes with it, and the lesson. It hands each command to one."""
+    """Owns the open workspace and all that works with it, and hands each command to one of them."""
 
     def __init__(self, emit: Emit, poll: Callable[[], do.Command | None] = lambda: None) -> None:
         """`poll` gives the next waiting command, so that they are heard in the middle of a long load."""
@@ -46,8 +50,10 @@ class Session:
         self._controls = Controls()
         self.workspace: Workspace | None = None
         self.generator: Generator | None = None
+        self._questions = Questions(self._controls, emit)
+        self._pieces = Pieces(emit)
+        self._overlay = Overlay(emit)
         self._lesson: Lesson | None = None
-        self._comparison = Comparison()
         self._progress_due = self._look_around_due = 0.0
         self._saved: object = None  # what the runs folder last held
 
@@ -59,25 +65,22 @@ class Session:
         """Seconds until `tick` has work; None for not before a command."""
         if self.workspace is None or self.generator is None:
             return None
-        if self.workspace.running or self.workspace.studying:
+        if self.workspace.running or self.workspace.studying or self._overlay.training or self._questions:
             return 0
-        return self.generator.wait()
+        return min(
+            (wait for wait in (self.generator.wait(), self._pieces.wait()) if wait is not None), default=None
+        )
 
     def tick(self) -> None:
         """At most one training step or slice of a check, a slice of each long job, and the characters now due."""
+        self._pieces.store_if_due()
         workspace, generator = self.workspace, self.generator
         if workspace is None or generator is None:
             return
-        if generator.is_awaited:
-            workspace.stop_clock()
-        elif workspace.running:
-            with self._reporting():
-                workspace.train()
-            if not workspace.running:
-                with self._reporting():
-                    self._after_training(workspace)
-                return (self.generator or generator).publish()  # a comparison may have opened its next run
         with self._reporting():
+            self._train(workspace)
+        with self._reporting():
+            self._questions.work()
             workspace.study()
             generator.work()
             if time.monotonic() > self._look_around_due:
@@ -85,41 +88,54 @@ class Session:
         generator.publish(sparingly=workspace.running)
 
     def handle(self, command: do.Command) -> None:
+        controls, workspace, generator = self._controls, self.workspace, self.generator
         with self._reporting():
             match command:
                 case do.Open():
                     self._open(command)
                 case do.Rename() | do.Delete():
                     self._manage(command)
-                case do.Overlay(names) if self.workspace:
-                    comparison = Comparison([paths.find_model(name) for name in names])
-                    self._emit(comparison.overlaid(self.workspace))
-                    self._comparison = comparison
+                case do.Overlay(names) if workspace:
+                    self._overlay.of_saved([paths.find_model(name) for name in names], workspace)
                 case do.Compare():
                     self._compare(command)
-                case do.Export(path, force, "") if self.workspace and path.suffix.lower() in (".csv", ".svg"):
-                    losses = self._comparison.losses(self.workspace, path.suffix.lower())
-                    self.workspace.export_bytes(user_path(path), force, losses.encode())
+                case do.Export() if workspace and generator:
+                    Saver(workspace, generator, self._overlay, controls, self._emit).save(command)
+                case do.Question() if workspace and generator:
+                    self._questions.ask(command, workspace, generator)
+                case do.KeepPiece(piece):
+                    self._pieces.keep(piece)
                 case do.StartLesson() | do.UpdateLesson() | do.DrawLesson():
                     self._teach(command)
-                case do.SetTemperature() | do.ChangeSpeed() | do.Resize():
-                    self._controls.handle(command)
-                case do.ToggleTraining() if self.workspace:
-                    self._toggle_training(self.workspace, command)
-                case do.ClosePiece() if self.generator and self.workspace and self._comparison.has_more:
-                    self.generator.handle(command)
-                    self._after_training(self.workspace)
-                case _ if self.generator:
-                    self.generator.handle(command)
+                case do.ToggleTraining() if workspace:
+                    self._toggle_training(workspace, command)
+                case _:
+                    controls.handle(command)
+                    if generator:
+                        generator.handle(command)
         if self.generator:
             self.generator.publish()
 
     def close(self) -> None:
-        """Save everything. Raises if the run could not be saved in its place."""
+        """Save everything. Raises if something could not be saved in its place."""
         with ExitStack() as closing:
-            for each in (self.workspace, self.generator):
-                if each:
-                    closing.callback(each.close)
+            if self.workspace:
+                closing.callback(self.workspace.close)
+            closing.callback(self._overlay.close)
+            closing.callback(self._pieces.close)
+
+    def _train(self, workspace: Workspace) -> None:
+        """The open run comes before a comparison's, and an answer that the user is waiting for before both."""
+        if self._questions or workspace.running:
+            self._overlay.stop_clock()
+        if self._questions:
+            workspace.stop_clock()
+        elif workspace.running:
+            workspace.train()
+            if not workspace.running:
+                self._list_runs()
+        elif self._overlay.training:
+            self._overlay.train()
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -129,15 +145,20 @@ class Session:
             self._emit(Noticed(reason(error), "error"))
 
     @contextmanager
-    def _loading(self) -> Iterator[None]:
+    def _loading(self, source: str) -> Iterator[None]:
         """The present run stands still meanwhile, and is not charged for the time."""
         try:
             yield
         except CancelledError:
             pass
+        except (CharRNNError, OSError, MemoryError):
+            raise
+        except Exception as error:  # files are read by many libraries, and no file may end the app
+            raise CharRNNError(f"Could not read {Path(source).name}: {reason(error)}") from error
         finally:
             if self.workspace:
                 self.workspace.stop_clock()
+            self._overlay.stop_clock()
             self._emit(Loading(""))
             self._list_runs()
 
@@ -150,10 +171,14 @@ class Session:
             if isinstance(command, do.Open | do.Compare | do.CancelLoading | do.Quit):
                 self._deferred.append(command)
                 raise CancelledError
-            if self.workspace is None or isinstance(command, do.ToggleTraining | do.Rename | do.Delete):
+            if isinstance(command, _AFTER_LOADING) or not (
+                self.workspace or isinstance(command, do.KeepPiece)
+            ):
                 self._deferred.append(command)
             else:
                 self.handle(command)
+        self._pieces.store_if_due()
+        self._questions.work()
         if self.generator:
             self.generator.publish()
 
@@ -161,7 +186,7 @@ class Session:
         self._emit(RunsListed(saved_runs.summaries(), paths.downloaded()))
 
     def _open(self, command: do.Open) -> None:
-        with self._loading():
+        with self._loading(command.source or "the last run"):
             if self.workspace:
                 self.workspace.save()  # before anything can replace it, and since it may be the parent
             try:
@@ -171,7 +196,7 @@ class Session:
                 raise
             if workspace is None:
                 return
-            self._switch_to(workspace, Comparison())
+            self._switch_to(workspace)
             try:
                 workspace.find_corpus(self._meanwhile)
             except CorpusGoneError as gone:
@@ -185,46 +210,40 @@ class Session:
                 self._emit(Noticed(f"{error}. The model itself is whole.", "warning"))
             workspace.announce()
 
-    def _switch_to(self, workspace: Workspace, comparison: Comparison) -> None:
-        with self._reporting():
-            self.close()
-        self.workspace, self._comparison = workspace, comparison
+    def _switch_to(self, workspace: Workspace) -> None:
+        for each in (self._overlay, self.workspace):
+            with self._reporting():
+                if each:
+                    each.close()
+        self.workspace = workspace
+        self._questions = Questions(self._controls, self._emit)
         workspace.follow()
         workspace.announce()
         workspace.notebook.read()
+        self._pieces.keep_with(workspace.notebook)
         self.generator = Generator(workspace, self._controls, self._emit)
-        self._emit(comparison.overlaid(workspace))
 
     def _compare(self, command: do.Compare) -> None:
-        with self._loading():
+        request, variation = command.request, command.variation
+        sources = [request.source or "", *request.more_sources]
+        with self._loading(sources[0]):
             import_pytorch(self._meanwhile)
             from charrnn.engine.training.variants import design_comparison
 
-            request, variation = command.request, command.variation
-            sources = [request.source or "", *request.more_sources]
             if paths.needs_download(sources[0]):
-                raise CharRNNError(
-                    f"This needs {sources[0]}. To download it, first open it in the Corpus pane"
-                )
+                raise CharRNNError(f"This needs {sources[0]}. To download it, first open it with o")
             designs = design_comparison(
                 sources, request.options, variation, notifier(self._emit), None, self._meanwhile
             )
-            self._switch_to(start_workspace(designs[0], self._emit), Comparison((), variation, designs[1:]))
-
-    def _after_training(self, workspace: Workspace) -> None:
-        self._emit(self._comparison.overlaid(workspace))
-        # The next run of a comparison waits while the user is writing with this one.
-        if workspace.record.progress.finished and not (self.generator and self.generator.is_writing):
-            if design := self._comparison.next_design(workspace):
-                self._switch_to(start_workspace(design, self._emit), self._comparison)
-            else:
-                workspace.notify(workspace.record.outcome)
-        self._list_runs()
+            if self.workspace and self.workspace.running:
+                self.workspace.pause()
+            self._overlay.of_new(designs, variation)
 
     def _look_around(self, workspace: Workspace) -> None:
         """For what other processes are doing."""
         self._look_around_due = time.monotonic() + LOOK_AROUND_EVERY
         workspace.follow()
+        self._overlay.tell()
         others = [
             (saved_at, path)
             for saved_at, path in saved_runs.dated_paths()
@@ -239,13 +258,12 @@ class Session:
             workspace.pause()
             self._list_runs()
             return
-        with self._loading():
+        with self._loading(workspace.record.source.path):
             import_pytorch(self._meanwhile)
             alphabet = workspace.alphabet
             try:
                 workspace.resume(command.options, command.corpus, self._meanwhile)
                 if self.generator and workspace.alphabet is not alphabet:
-                    self.generator.close()
                     self.generator = Generator(workspace, self._controls, self._emit)
             except CorpusGoneError as gone:
                 self._emit(CorpusMissing(gone.path))

@@ -6,10 +6,9 @@ from pathlib import Path
 
 from charrnn.engine.protocol.events import ModelOpened, TrainingUpdated
 from charrnn.engine.text.corpus import Corpus
-from charrnn.engine.values.options import Options
 from charrnn.engine.values.record import Record
 
-_PREVIEW = 400  # characters
+_PREVIEW = 3000  # characters
 
 
 def model_opened(path: Path, record: Record, corpus: Corpus | None) -> ModelOpened:
@@ -23,10 +22,11 @@ def model_opened(path: Path, record: Record, corpus: Corpus | None) -> ModelOpen
         alphabet=record.alphabet,
         mode=record.mode,
         shape=record.shape,
+        has_items=record.is_list,
         plan=record.plan,
         parent=record.parent,
         split=record.split_id,
-        reading=Options(mode=record.mode, encoding=source.encoding, column=source.column, raw=source.raw),
+        reading=source.options(record.mode),
     )
     if corpus is None:
         return opened
@@ -39,6 +39,7 @@ def model_opened(path: Path, record: Record, corpus: Corpus | None) -> ModelOpen
         preview=corpus.alphabet.decode(corpus.ids[:_PREVIEW]),
         steps=corpus.steps,
         mode_is_sure=corpus.mode_is_sure,
+        table=corpus.table if corpus.table.columns or corpus.table.sheets else None,
     )
 
 
@@ -51,7 +52,6 @@ def training_updated(record: Record, running: bool, counting_loss: float | None)
         seconds=progress.seconds,
         seconds_left=record.seconds_left,
         steps=progress.steps,
-        chars_per_second=record.chars_per_second,
         train_loss=progress.train_loss,
         heldout_loss=record.heldout_loss,
         guessing_loss=math.log(len(record.alphabet)),
@@ -60,6 +60,6 @@ def training_updated(record: Record, running: bool, counting_loss: float | None)
         outcome=record.outcome,
         verdict=record.verdict,
         train_curve=tuple(record.train_curve),
-        heldout_curve=tuple(record.heldout_curve),
+        heldout_curve=tuple(record.shown_curve),
         moments=tuple(record.moments),
     )

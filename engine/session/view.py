@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.network.transcript import Transcript
 from charrnn.engine.protocol.events import Emit, Predicted, TextWritten, UnitsTraced
 from charrnn.engine.values.results import Column
 from charrnn.engine.values.settings import Sampling, Unit
 
 _TRACED = 1000  # characters
-_FEWEST_ROWS = 9  # a bar for each digit key
+_FEWEST_ROWS = 9  # for the list that a character is picked from
 
 
 class View:
@@ -28,6 +29,17 @@ class View:
 
     def position(self, transcript: Transcript) -> int:
         return len(transcript) if self.cursor is None else min(self.cursor, len(transcript))
+
+    def select(self, transcript: Transcript) -> int:
+        """The place of the character at the cursor. If it is on none, it goes to the last that is not blank."""
+        if len(transcript.text.rstrip()) < 2:
+            raise CharRNNError(
+                "There is no text to explain yet. Let it write on Watch, or press e to type some"
+            )
+        if self.cursor is None:
+            self.cursor = len(transcript.text.rstrip()) - 1
+        self.cursor = max(1, min(self.cursor, len(transcript) - 1))
+        return self.cursor
 
     @property
     def units(self) -> Sequence[Unit]:

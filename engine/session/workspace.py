@@ -6,22 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from charrnn.engine.analysis import export
 from charrnn.engine.analysis.baseline import counting_loss
-from charrnn.engine.analysis.reciting import require_discretion
 from charrnn.engine.common.arrays import Weights
-from charrnn.engine.common.errors import CharRNNError, RecitesError, Report
+from charrnn.engine.common.errors import CharRNNError, Report
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.stepper import Stepper
-from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import ConfirmationNeeded, Emit, Noticed
+from charrnn.engine.protocol.events import Emit, Noticed
 from charrnn.engine.session.chores import Chores
 from charrnn.engine.session.marks import new_marker
 from charrnn.engine.session.notebook import Notebook
 from charrnn.engine.session.status import model_opened, training_updated
 from charrnn.engine.storage import atomic, model_file, paths
 from charrnn.engine.storage.model_file import StoredModel
-from charrnn.engine.storage.saved_runs import seconds_left_now
+from charrnn.engine.storage.saved_runs import dated_paths, seconds_left_now
 from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.choose_split import stored_split
 from charrnn.engine.text.split import Split
@@ -77,6 +74,9 @@ class Workspace:
     def _run(self) -> "SavedRun | None":
         return None if isinstance(self._model, StoredModel) else self._model
 
+    def best(self) -> Weights:
+        return self._model.best if isinstance(self._model, StoredModel) else self._model.run.best
+
     def stepper(self, clamps: Sequence[Clamp] = ()) -> Stepper:
         return Stepper(self.record, self.weights, self.alphabet, clamps)
 
@@ -95,7 +95,7 @@ class Workspace:
 
         if not self.holds_run and not self.is_stored_at(self.path):
             raise CharRNNError(
-                f"{self.path.stem} was deleted. To train on from its weights, first save it with s"
+                f"{self.path.stem} was deleted. To train on from its weights, first save the model with s"
             )
         run = self._run or resume_run(self.path, self.notify, more, moved_to, report, self.split)
         if run.record.progress.finished:
@@ -105,7 +105,13 @@ class Workspace:
     def is_stored_at(self, path: Path) -> bool:
         """Whether `path` holds this very run. Its name may since have passed to another."""
         same_file = path.exists() and path.resolve() == self.path.resolve()
-        return same_file and model_file.read_record(path).id == self.record.id
+        return same_file and self._is_held_by(path)
+
+    def _is_held_by(self, path: Path) -> bool:
+        try:
+            return model_file.read_record(path).id == self.record.id
+        except CharRNNError:
+            return False
 
     def moved_to(self, path: Path) -> None:
         self.path = path
@@ -131,6 +137,11 @@ class Workspace:
 
     def follow(self) -> None:
         """Keep up, read-only, with a run that another process is training."""
+        if self._followed_save is not None and not self.is_stored_at(self.path):  # renamed, or deleted
+            self._followed_save = None
+            if moved := next((path for _, path in dated_paths() if self._is_held_by(path)), None):
+                self.path, self._followed_save = moved, 0.0
+            self.announce()
         is_followed = not self.holds_run and atomic.is_locked(self.path)
         if not (is_followed or self._followed_save is not None) or not self.is_stored_at(self.path):
             self._followed_save = None
@@ -178,21 +189,6 @@ class Workspace:
         if problems:
             raise CharRNNError(". ".join(problems))
 
-    def export_model(self, command: do.Export, path: Path) -> None:
-        try:
-            if not command.confirmed:
-                require_discretion(self.record, self._best(), self.split)
-        except RecitesError as recites:
-            return self._emit(
-                ConfirmationNeeded(replace(command, confirmed=True), "Share it anyway?", f"{recites}.")
-            )
-        export.write_model(path, command.force, self.path, self.record, self._best())
-        self.notify(f"Saved {path}")
-
-    def export_bytes(self, path: Path, force: bool, content: bytes) -> None:
-        export.write_bytes(path, force, content, self.path, *self.record.source.paths)
-        self.notify(f"Saved {path}")
-
     def find_corpus(self, report: Report) -> None:
         """Read an opened model's corpus again, if that needs no download."""
         name = self.record.source.path
@@ -214,11 +210,8 @@ class Workspace:
         self.stop_clock()
         self._refresh_weights()
 
-    def _best(self) -> Weights:
-        return self._model.best if isinstance(self._model, StoredModel) else self._model.run.best
-
     def _refresh_weights(self) -> None:
-        self.weights = self._run.run.live_weights() if self._run and self.live else self._best()
+        self.weights = self._run.run.live_weights() if self._run and self.live else self.best()
         self._tell_status()
 
     def _tell_status(self) -> None:

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
+from uuid import uuid4
+from zlib import crc32
 
 from charrnn.engine.common.display import amount, clock
 from charrnn.engine.values.history import Point
@@ -133,17 +135,18 @@ class ComparedRun:
     seconds: float
     curve: tuple[Point, ...]  # held-out, or if nothing is held out the training loss
     sample: str
+    network: str = ""  # as its shape names it
 
 
 def comparison_table(runs: Sequence[ComparedRun]) -> list[str]:
     """A heading, then a row for each run."""
     width = max(len(run.label) for run in runs)
-    rows = [f"{'':{width}}  held-out loss  layer weights    steps  seconds"]
+    named = max(len("network"), *(len(run.network) for run in runs))
+    rows = [f"{'':{width}}  {'network':{named}}  held-out loss  layer weights    steps  seconds"]
     for run in runs:
         loss = "–" if run.heldout_loss is None else f"{run.heldout_loss:.3f}"
-        rows.append(
-            f"{run.label:{width}}  {loss:>13}  {run.layer_weights:13,}  {run.steps:7,}  {run.seconds:7.1f}"
-        )
+        figures = f"{loss:>13}  {run.layer_weights:13,}  {run.steps:7,}  {run.seconds:7.1f}"
+        rows.append(f"{run.label:{width}}  {run.network:{named}}  {figures}")
     return rows
 
 
@@ -172,10 +175,19 @@ class Piece:
     id: str
     text: str = ""
     authors: str = ""  # for each character, USER or MODEL
+    continues: str = ""  # the fingerprint of the piece that it was opened from
 
     def __post_init__(self) -> None:
         if len(self.authors) != len(self.text) or self.authors.strip(USER + MODEL):
             raise ValueError("a piece's authors do not fit its text")
+
+    @property
+    def fingerprint(self) -> str:
+        return f"{self.id}:{crc32(self.text.encode(errors='replace'))}"
+
+    def continued(self) -> "Piece":
+        """A copy to edit. It has an id of its own, so no two windows ever write to one piece."""
+        return replace(self, id=uuid4().hex, continues=self.fingerprint)
 
 
 @dataclass(frozen=True)
@@ -193,7 +205,10 @@ class Notes:
         return "".join(f"★ {item}\n" for item in self.starred) + "".join(f"\n{text}\n" for text in texts)
 
     def with_piece(self, piece: Piece) -> "Notes":
-        others = tuple(each for each in self.pieces if each.id != piece.id)
+        """It takes the place of the one that it continues, unless another window has written more in that."""
+        others = tuple(
+            each for each in self.pieces if each.id != piece.id and each.fingerprint != piece.continues
+        )
         return replace(self, pieces=(*others, piece) if piece.text.strip() else others)
 
     def with_draft(self, text: str) -> "Notes":

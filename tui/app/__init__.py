@@ -1,1 +1,1 @@
-"""The app that joins the screens to the worker, and its start and end in a terminal."""
+"""The app that joins the tabs to the worker, and its start and end in a terminal."""

@@ -1,25 +1,26 @@
-"""The app: it joins the screens to the worker, and opens the pages.
-
-Each page is imported when it is first opened, so that the first frame does not wait for them all.
-"""
+"""The app: it joins the tabs to the worker, and has the actions that work on all of them."""
 
 import gc
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from textual import events
 from textual.app import App
+from textual.binding import Binding
 from textual.filter import ANSIToTruecolor, LineFilter
+from textual.notifications import SeverityLevel
 
-from charrnn.engine.common.display import visible
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Noticed
 from charrnn.engine.session.worker import Worker
+from charrnn.engine.values.order import Switch
 from charrnn.tui.app import themes
 from charrnn.tui.app.key_queue import KeyQueue
-from charrnn.tui.pages.page import Page
-from charrnn.tui.panes import keys
-from charrnn.tui.panes.main_screen import MainScreen
+from charrnn.tui.app.tab import Tab
+from charrnn.tui.app.tabs import TABS, views_of
+from charrnn.tui.dialogs.opening import Opener
 from charrnn.tui.state import AppState
 from charrnn.tui.widgets.painted import VisibleControls
 
@@ -31,10 +32,11 @@ class CharRNNApp(App[None]):
     """Owns the state. Commands go out through `send`; events come in through `route`."""
 
     ENABLE_COMMAND_PALETTE = False  # palette.py has ours
-    ALLOW_SELECT = False  # Textual's text selection crashes on a click on a notice that is just going
+    ALLOW_SELECT = False  # Textual's text selection crashes on a click on a widget that is just going
     TITLE = "charrnn"
     CSS_PATH = Path(__file__).with_name("app.tcss")
-    BINDINGS = [*keys.ALWAYS]
+    DEFAULT_MODE = "Watch"
+    BINDINGS = [Binding("ctrl+c", "quit", priority=True)]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
 
@@ -43,11 +45,19 @@ class CharRNNApp(App[None]):
         themes.install(self)
         self._worker, self._first = worker, first
         self.state = AppState(first.options)
-        self._keys = KeyQueue(self)
+        self.opener = Opener(self, self.state, self.send)
+        self.tabs: dict[str, Tab] = {}  # each is made when it is first visited
+        self._keys = KeyQueue(self, self.state)
+        for name in TABS:
+            self.add_mode(name, partial(self._make_tab, name))
 
-    def get_default_screen(self) -> MainScreen:
-        self.main = MainScreen(self.state, self.send)
-        return self.main
+    def _make_tab(self, name: str) -> Tab:
+        self.tabs[name] = Tab(name, views_of(name), self.state, self.send)
+        return self.tabs[name]
+
+    @property
+    def tab(self) -> Tab:
+        return self.tabs[self.current_mode]
 
     async def on_event(self, event: events.Event) -> None:
         if not self._keys.hold(event):
@@ -74,20 +84,21 @@ class CharRNNApp(App[None]):
             return
         for event in news:
             self.state.apply(event)
+            self.opener.hear(event)
             if isinstance(event, Noticed):
-                seconds = 10 if event.severity == "error" else 5
-                self.notify(visible(event.text), severity=event.severity, markup=False, timeout=seconds)
-        for screen in self.screen_stack:
-            if isinstance(screen, MainScreen | Page) and screen.is_mounted:
-                screen.show(news)
+                self.notify(event.text, severity=event.severity)
+        for tab in self.tabs.values():
+            tab.show(news)
 
-    def on_knob_turned(self) -> None:
-        self.send(do.SetTemperature(self.state.temperature))
-        if isinstance(self.screen, Page):
-            self.screen.temperature_changed()
+    def notify(self, message: str, *, severity: SeverityLevel = "information", **_: Any) -> None:
+        """On a strip above the key bar. Textual's own notices pile up until they cover the stream."""
+        self.tab.notices.add(message, severity)
+
+    def clear_notifications(self) -> None:
+        self.tab.notices.clear()
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        """The panes make their own text safe. Dialogs hold library widgets that show file names and pasted text."""
+        """The tabs make their own text safe. Dialogs hold library widgets that show file names and pasted text."""
         filters = super().get_line_filters()
         if len(self.screen_stack) > 1:
             return [*filters, VisibleControls()]
@@ -104,65 +115,38 @@ class CharRNNApp(App[None]):
         self.finish()
         self.exit()
 
-    async def action_pane(self, name: str, action: str) -> None:
-        await self.run_action(action, self.main.panes[name])
+    async def action_go(self, name: str, view: int | None = None) -> None:
+        """To a tab, and to one of its views. Without a `view`, the tab that is in sight moves on to its next."""
+        if len(self.screen_stack) > 1:  # a dialog has opened since the click
+            return
+        is_here = name == self.current_mode
+        if not is_here:
+            self.tab.leave()
+            self.send(do.HoldStream(name != "Watch"))
+            await self.switch_mode(name)
+        await self.tab.enter(self.tab.place + 1 if is_here and view is None else view)
+
+    def action_turn(self, steps: float) -> None:
+        self.state.turn_knob(steps)
+        self.send(do.SetTemperature(self.state.temperature))
+        self.tab.temperature_changed()
+
+    def action_switch(self, source: Switch) -> None:
+        self.send(do.SwitchSource(source))
+
+    def action_opener(self, method: str) -> None:
+        getattr(self.opener, method)()
 
     def action_toggle_dark(self) -> None:
         themes.toggle(self)
 
     def action_palette(self) -> None:
-        from charrnn.tui.pages.palette import CommandPalette
+        from charrnn.tui.app.palette import Action, CommandPalette
 
-        async def chosen(action: str | None) -> None:
+        async def chosen(action: Action | None) -> None:
+            if action and action.tab:
+                await self.action_go(action.tab, action.view)
             if action:
-                await self.run_action(action, self.main)
+                await self.run_action(action.binding.action, self.tab.view if action.tab else self.tab)
 
-        self.push_screen(CommandPalette(), chosen)
-
-    def action_help(self) -> None:
-        from charrnn.tui.pages.help import HelpPage
-
-        self.push_screen(HelpPage(self.state, self.send))
-
-    def action_lesson(self) -> None:
-        from charrnn.tui.pages.lesson import LessonPage
-
-        self.push_screen(LessonPage(self.state, self.send))
-
-    def action_items(self) -> None:
-        from charrnn.tui.pages.items import ItemsPage
-
-        if self.state.rules.item_end:
-            self.push_screen(ItemsPage(self.state, self.send))
-        else:
-            self.notify("This needs a list: open a file with one item a line, or symbol-names.")
-
-    def action_write(self) -> None:
-        from charrnn.tui.pages.write import WritePage
-
-        if self.state.model:
-            self.push_screen(WritePage(self.state, self.send))
-
-    def action_together(self) -> None:
-        from charrnn.tui.pages.inside import TogetherPage
-
-        if self.state.pinned_units or self.state.ranking:
-            self.push_screen(TogetherPage(self.state, self.send))
-        else:
-            self.notify("First search for units, with one of the choices above.")
-
-    def action_gates(self) -> None:
-        from charrnn.tui.pages.inside import GatesPage
-
-        self.push_screen(GatesPage(self.state, self.send))
-
-    def action_compare(self) -> None:
-        from charrnn.tui.pages.temperatures import TemperaturesPage
-
-        self.push_screen(TemperaturesPage(self.state, self.send))
-
-    def action_history(self, seconds: float = 0) -> None:
-        from charrnn.tui.pages.history import HistoryPage
-
-        if self.state.model:
-            self.push_screen(HistoryPage(self.state, self.send, seconds))
+        self.push_screen(CommandPalette(self.current_mode, self.tab.place), chosen)

@@ -12,14 +12,16 @@ from textual import events
 from textual.app import App
 from textual.message_pump import MessagePump
 
+from charrnn.tui.state import AppState
+
 _PATIENCE = 1.0  # seconds for a widget to catch up, should it close meanwhile and never answer
 
 
 class KeyQueue:
     """Owns the keys that have arrived but must wait for the one before them to take effect."""
 
-    def __init__(self, app: App[Any]) -> None:
-        self._app = app
+    def __init__(self, app: App[Any], state: AppState) -> None:
+        self._app, self._state = app, state
         self._waiting: asyncio.Queue[events.Event] = asyncio.Queue()
         self._released: events.Event | None = None
 
@@ -40,6 +42,10 @@ class KeyQueue:
             for _ in range(2):  # the key bubbles up to the app, and then so does any message that it causes
                 for node in (app.focused or app.screen).ancestors_with_self:
                     await _caught_up(node)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_PATIENCE):
+                    while self._state.keys_wait:
+                        await asyncio.sleep(0.01)
 
 
 async def _caught_up(node: MessagePump) -> None:

@@ -1,4 +1,4 @@
-"""The base of every dialog and page."""
+"""The base of every dialog."""
 
 from typing import Any, Generic, TypeVar
 
@@ -26,8 +26,4 @@ class Overlay(ModalScreen[T], Generic[T]):
         self.dismiss()
 
     def on_unmount(self) -> None:
-        """Frees what Textual would keep."""
-        for holder in self.app.default_screen.query("ToastHolder"):  # of notices that ended meanwhile
-            if holder.is_mounted and not holder.children:
-                holder.remove()
         forget_drawn_lines()

@@ -1,15 +1,17 @@
-"""Small dialogs: ask for a line, edit a text, choose from a list, and confirm."""
+"""Small dialogs: ask for a line, edit a text, choose from a list or search one, and confirm."""
 
-from collections.abc import Iterable, Sequence
-from typing import Generic, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.content import Content
 from textual.events import Click
+from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Input, Label, OptionList
+from textual.widgets.option_list import Option
 
 from charrnn.engine.common.display import one_line, visible
 from charrnn.engine.protocol import commands as do
@@ -17,6 +19,11 @@ from charrnn.tui.dialogs.overlay import Overlay
 from charrnn.tui.state import AppState, Send
 
 T = TypeVar("T")
+
+
+def ask(app: App[Any], dialog: Screen[T | None], answered: Callable[[T], object]) -> None:
+    """`answered` is not called if the user cancels."""
+    app.push_screen(dialog, lambda answer: None if answer is None else answered(answer))  # type: ignore[arg-type]
 
 
 class Choices(OptionList):
@@ -102,17 +109,96 @@ class Edit(Prompt[str]):
             self._send(do.Keep(self.area.text))
 
 
-class Choose(Prompt[int]):
-    def __init__(self, heading: str, choices: Sequence[str], hint: str = "") -> None:
+class Choose(Prompt[T], Generic[T]):
+    def __init__(self, heading: str, choices: Mapping[T, str], hint: str = "") -> None:
+        """Each answer, and the words for it."""
         super().__init__(heading, hint)
         self._choices = choices
 
     def body(self) -> Iterable[Widget]:
-        yield OptionList(*(Content(one_line(choice)) for choice in self._choices), compact=True)
+        yield OptionList(*(Content(one_line(words)) for words in self._choices.values()), compact=True)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         event.stop()
-        self.dismiss(event.option_index)
+        self.dismiss(list(self._choices)[event.option_index])
+
+
+class Row(NamedTuple, Generic[T]):
+    heading: str
+    name: str
+    text: Content
+    answer: T
+
+
+class Search(Prompt[T], Generic[T]):
+    """A list under headings, narrowed by what is typed above it."""
+
+    BINDINGS = [
+        Binding("up", "move('cursor_up')"),
+        Binding("down", "move('cursor_down')"),
+        Binding("pageup", "move('page_up')"),
+        Binding("pagedown", "move('page_down')"),
+    ]
+    KEYS = "↑↓ choose · enter accepts · esc cancels"
+
+    def __init__(self, heading: str, placeholder: str) -> None:
+        super().__init__(heading)
+        self._typed = Input(placeholder=placeholder, compact=True)
+        self._choices = Choices(compact=True)
+        self._choices.can_focus = False
+        self._footnote = Label(classes="footnote")
+        self._listed: list[Row[T] | None] = []  # None for a heading
+
+    def rows(self, typed: str) -> Iterator[Row[T]]:
+        raise NotImplementedError
+
+    def footnote(self, chosen: T | None) -> str:
+        return ""
+
+    def body(self) -> Iterable[Widget]:
+        return self._typed, self._choices, self._footnote
+
+    def on_mount(self) -> None:
+        self.on_input_changed()
+
+    def on_input_changed(self) -> None:
+        typed = self._typed.value
+        words = one_line(typed).lower().split()
+        options: list[Option] = []
+        self._listed, heading = [], ""
+        for row in self.rows(typed):
+            if all(word in row.text.plain.lower() for word in words):
+                if heading != row.heading:
+                    heading = row.heading
+                    options.append(Option(Content.styled(heading, "bold $text-primary"), disabled=True))
+                    self._listed.append(None)
+                options.append(Option(row.text))
+                self._listed.append(row)
+        self._choices.set_options(options)
+        # One that goes by the name typed comes before one that only mentions it.
+        likeness = {
+            n: (row.name != typed, typed not in row.name) for n, row in enumerate(self._listed) if row
+        }
+        self._choices.highlighted = min(likeness, key=likeness.__getitem__, default=None)
+        self.on_option_list_option_highlighted()
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._footnote.update(Content(self.footnote(self._highlighted)))
+
+    def on_input_submitted(self) -> None:
+        if self._highlighted is not None:
+            self.dismiss(self._highlighted)
+
+    def on_option_list_option_selected(self) -> None:
+        self.on_input_submitted()
+
+    async def action_move(self, how: str) -> None:
+        await self._choices.run_action(how)
+
+    @property
+    def _highlighted(self) -> T | None:
+        row = None if self._choices.highlighted is None else self._listed[self._choices.highlighted]
+        return row.answer if row else None
 
 
 class ChooseSeveral(Prompt[list[str]]):

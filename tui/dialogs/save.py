@@ -1,65 +1,83 @@
-"""Asking where to save, and sending the request."""
+"""Asking what to save and where, and sending the request."""
 
 import os
 import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
 
-from textual.app import App
+from textual.binding import Binding
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Input, Label, OptionList
 
+from charrnn.engine.common.display import one_line
+from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.places import user_path
-from charrnn.engine.protocol import commands as do
-from charrnn.tui.dialogs.prompts import Ask, Confirm
-from charrnn.tui.state import AppState, Send
+from charrnn.engine.protocol.commands import Export
+from charrnn.engine.values.saving import KINDS, What, require_ending
+from charrnn.tui.dialogs.prompts import Confirm, Prompt, ask
+from charrnn.tui.widgets.view import View
 
-_ENDINGS = (
-    "The name's ending says what to save. The run itself is always saved.\n"
-    "  .txt          the text, or a list's starred items\n"
-    "  .safetensors  the model, to share\n"
-    "  .html         the heatmap, or the unit view\n"
-    "  .svg          a picture of the screen\n"
-    "  .csv          the losses\n"
-    "  .npz          every state and gate, for the text on show"
-)
-_HINTS = {  # a page offers only what fits there
-    "piece": "The piece, as text. It is also kept with the run.",
-    "items": "The starred items or, with none starred, all those on this page.",
-    "figure": ".svg for a figure with axes and a legend, or .csv for its numbers.",
-    "picture": "A picture of this page.",
-}
-Saved = Literal["anything", "piece", "items", "figure", "picture"]
 _WEB_FONTS = re.compile(r"@font-face \{.*?\}", re.DOTALL)  # without them, a picture needs no network
 
 
-def ask_and_save(app: App[Any], state: AppState, send: Send, what: Saved) -> None:
-    def save(path: Path, force: bool) -> None:
-        if path.suffix.lower() == ".svg" and what == "figure":
-            text = ""  # the session draws it
-        elif path.suffix.lower() == ".svg":
-            text = _WEB_FONTS.sub("", app.export_screenshot(simplify=True), count=2)
-        elif path.suffix.lower() in (".txt", ".md", ""):
-            text = "".join(f"{item}\n" for item in state.chosen_items() if what != "piece")
-        else:
-            text = ""
-        send(do.Export(path, force, text))
+class SaveDialog(Prompt[Export]):
+    """What is highlighted is what is saved. A name whose ending does not fit it is refused."""
 
-    def named(name: str | None) -> None:
-        if not name or not name.strip():
-            return
-        path = Path(name.strip())
-        if os.path.lexists(user_path(path)):
-            confirm = Confirm("Replace this file?", f"{name} exists.")
-            app.push_screen(confirm, lambda agreed: save(path, force=True) if agreed else None)
-        else:
-            save(path, force=False)
+    BINDINGS = [Binding("up", "move(-1)"), Binding("down", "move(1)")]
+    KEYS = "↑↓ what to save · enter saves · esc cancels"
 
-    if state.model:
-        app.clear_notifications()  # or a picture would show them
-        app.push_screen(
-            Ask(
-                "Save",
-                _HINTS.get(what, _ENDINGS),
-                f"{state.model.name}.{'txt' if what in ('anything', 'piece', 'items') else 'svg'}",
-            ),
-            named,
-        )
+    def __init__(self, offered: Sequence[What], name: str) -> None:
+        super().__init__("Save", "The run itself is always saved.")
+        self._offered = offered
+        self._file = Input(name + KINDS[offered[0]].endings[0], compact=True)
+        rows = (f"{KINDS[what].about:50}{' '.join(KINDS[what].endings)}" for what in offered)
+        self._kinds = OptionList(*rows, markup=False, compact=True)
+        self._kinds.can_focus = False
+        self._problem = Label(classes="problem")
+
+    def body(self) -> Iterable[Widget]:
+        return self._file, self._kinds, self._problem
+
+    @property
+    def _what(self) -> What:
+        return self._offered[self._kinds.highlighted or 0]
+
+    def action_move(self, by: int) -> None:
+        self._kinds.highlighted = ((self._kinds.highlighted or 0) + by) % len(self._offered)
+
+    def on_option_list_option_highlighted(self) -> None:
+        stem, ending = os.path.splitext(self._file.value)  # noqa: PTH122  (pathlib's raises on an empty name)
+        if ending.lower() not in filter(None, endings := KINDS[self._what].endings):
+            self._file.value = stem + endings[0]
+            self._file.select_all()
+
+    def on_input_submitted(self) -> None:
+        try:
+            if name := self._file.value.strip():
+                require_ending(Path(name), KINDS[self._what].endings)
+                self.dismiss(Export(Path(name), self._what))
+        except CharRNNError as error:
+            self._problem.update(Content(one_line(f"{error}, or choose another thing with ↑↓.")))
+
+
+def ask_and_save(view: View) -> None:
+    app = view.app
+
+    def save(export: Export) -> None:
+        if export.what == "picture":
+            picture = _WEB_FONTS.sub("", app.export_screenshot(simplify=True), count=2)
+            view.send(replace(export, texts=(picture,)))
+        else:
+            view.send(view.with_contents(export))
+
+    def named(export: Export) -> None:
+        if os.path.lexists(user_path(export.path)):
+            confirm = Confirm("Replace this file?", f"{export.path} exists.")
+            ask(app, confirm, lambda _: save(replace(export, force=True)))
+        else:
+            save(export)
+
+    app.clear_notifications()  # or a picture would show them
+    ask(app, SaveDialog(view.SAVES, view.state.model.name if view.state.model else "charrnn"), named)

@@ -9,8 +9,7 @@ from charrnn.tui.dialogs.form import Field, Form, yes_or_no
 _KINDS: dict[str, Callable[[str], object]] = {
     "time": str, "steps": int, "cell": str, "preset": str, "layers": int, "hidden": int, "ngrams": int,
     "dropout": float, "batch": int, "window": int, "rate": float, "holdout": float, "mode": str,
-    "encoding": str, "column": str, "raw": yes_or_no, "scratch": yes_or_no, "seed": int, "threads": int,
-
+    "encoding": str, "raw": yes_or_no, "scratch": yes_or_no, "seed": int, "threads": int,
 }  # fmt: skip
 _HINTS = {
     "time": "60s, 5m, 1h",

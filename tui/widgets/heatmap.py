@@ -6,12 +6,13 @@ from itertools import zip_longest
 from rich.segment import Segment
 from textual import events
 
-from charrnn.engine.common.display import glyph, heat_level
+from charrnn.engine.common.display import glyph, heat_level, ordinal
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import Predicted
+from charrnn.engine.protocol.events import Event, Predicted
 from charrnn.engine.values.results import Column, Guess
-from charrnn.tui.state import AppState, Send
+from charrnn.tui.state import AppState, Send, any_of
 from charrnn.tui.widgets.painted import Line, Palette, StateView, bar, cell
+from charrnn.tui.widgets.pane import Pane
 
 _LABELS = 5  # columns
 _MOST_ROWS = 200  # of the alphabet view; a larger alphabet shows those likeliest in view
@@ -26,16 +27,18 @@ def percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.0995 or share == 0 else f"{share:.1%}" if share >= 0.0005 else "<.1%"
 
 
-class Heatmap(StateView, can_focus=True):
+class Heatmap(StateView):
     def __init__(self, state: AppState, send: Send) -> None:
         super().__init__(state)
         self._send = send
+        self.by_symbol = False  # a row for each symbol, in place of each rank
         self._scrolled = 0
         self._drawn: dict[Column, Line] = {}
         self._drawn_with: tuple[Palette, int] | None = None
 
     def switch_view(self) -> None:
-        self.state.by_symbol, self._scrolled = not self.state.by_symbol, 0
+        self.by_symbol = not self.by_symbol
+        self._scrolled = 0
         self.on_resize()
 
     def scroll_symbols(self, rows: int) -> None:
@@ -43,9 +46,12 @@ class Heatmap(StateView, can_focus=True):
         self.repaint()
 
     def on_resize(self) -> None:
-        self._invalidate()
-        if self.size.width:
-            self._send(do.Resize(self._columns, _MOST_ROWS if self.state.by_symbol else self.size.height))
+        self.redraw()
+        self.ask_for_room()
+
+    def ask_for_room(self) -> None:
+        if self.size.width and self.screen.is_current:
+            self._send(do.Resize(self._columns, _MOST_ROWS if self.by_symbol else self.size.height))
 
     def on_click(self, event: events.Click) -> None:
         column = (event.x - _LABELS) // 2
@@ -64,7 +70,7 @@ class Heatmap(StateView, can_focus=True):
 
     @property
     def _bars_width(self) -> int:
-        return min(34, max(17, self.size.width // 4))
+        return min(34, max(15, self.size.width // 4))
 
     @property
     def _columns(self) -> int:
@@ -86,9 +92,7 @@ class Heatmap(StateView, can_focus=True):
             for n, each in enumerate(columns)
         ]
         rows = (
-            self._symbol_rows(columns, height - 1)
-            if self.state.by_symbol
-            else self._rank_rows(columns, height - 1)
+            self._symbol_rows(columns, height - 1) if self.by_symbol else self._rank_rows(columns, height - 1)
         )
         grid = [[Segment("read ", styles.muted), *read], *rows]
         shown = self.state.predicted.columns[focus]
@@ -97,18 +101,19 @@ class Heatmap(StateView, can_focus=True):
             yield [*(row or []), Segment(gap, styles.text), *self._bar(y, guess, shown)]
 
     def _rank_rows(self, columns: tuple[Column, ...], rows: int) -> list[Line]:
-        styles, rows = self.palette, min(rows, len(columns[0].guesses))
-        known = self._drawn if self._drawn_with == (styles, rows) else {}
-        self._drawn_with = styles, rows
-        self._drawn = {
-            each: known.get(each) or [self._cell(g, each) for g in each.with_came(rows)] for each in columns
-        }
-        ranks = (
-            f"{n}{'th' if 10 < n % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(n % 10, 'th')}"
-            for n in range(1, rows + 1)
-        )
-        labels = [Segment(rank.ljust(_LABELS), styles.muted) for rank in ranks]
+        """Every guess stands at its true rank. The last row is for what came if it ranked lower than all those."""
+        styles, ranks = self.palette, min(rows - 1, len(columns[0].guesses))
+        known = self._drawn if self._drawn_with == (styles, ranks) else {}
+        self._drawn_with = styles, ranks
+        self._drawn = {each: known.get(each) or self._ranked(each, ranks) for each in columns}
+        names = [*map(ordinal, range(1, ranks + 1)), "rest"]
+        labels = [Segment(name.ljust(_LABELS), styles.muted) for name in names]
         return [list(row) for row in zip(labels, *(self._drawn[each] for each in columns), strict=False)]
+
+    def _ranked(self, column: Column, ranks: int) -> Line:
+        guesses, came = column.guesses[:ranks], column.came
+        lower = self._cell(came, column) if came and came not in guesses else Segment("  ", self.palette.text)
+        return [*(self._cell(guess, column) for guess in guesses), lower]
 
     def _symbol_rows(self, columns: tuple[Column, ...], rows: int) -> Iterator[Line]:
         chances = [dict(each.with_came(_MOST_ROWS)) for each in columns]
@@ -130,25 +135,42 @@ class Heatmap(StateView, can_focus=True):
             text, (self.palette.came if came else self.palette.heat)[heat_level(guess.probability)]
         )
 
-    def _bar(self, rank: int, guess: Guess | None, column: Column) -> Line:
+    def _bar(self, row: int, guess: Guess | None, column: Column) -> Line:
         if guess is None:
             return []
         styles = self.palette
-        key = str(rank + 1) if rank < 9 and guess == column.guesses[rank] else " "
+        rank = column.rank if guess == column.came and column.rank else row + 1
+        label = f"{rank:2} "
         return [
-            Segment(f"{key} ", styles.faint),
+            Segment(label, styles.faint if rank == row + 1 else styles.strong),
             Segment(cell(guess.char), styles.cursor if guess == column.came else styles.strong),
             Segment(
-                bar(guess.probability, self._bars_width - 10),
+                bar(guess.probability, self._bars_width - 8 - len(label)),
                 styles.bars[round(guess.probability * (len(styles.bars) - 1))],
             ),
             Segment(percent(guess.probability).rjust(5), styles.text),
         ]
 
 
-def reading(predicted: Predicted) -> str:
-    """The exact figures at the cursor."""
+class HeatmapPane(Pane):
+    """Its border names the temperature, and gives the exact figures at the cursor."""
+
+    def __init__(self, state: AppState, send: Send) -> None:
+        self.heatmap = Heatmap(state, send)
+        super().__init__(self.heatmap)
+        self.caption("Next character")
+
+    def show(self, news: list[Event]) -> None:
+        if any_of(news, Predicted) and (latest := self.heatmap.state.predicted):
+            self.heatmap.repaint()
+            self.caption(f"Next character · at temperature {latest.temperature:.2f}", _reading(latest))
+
+
+def _reading(predicted: Predicted) -> str:
     column = predicted.columns[predicted.focus]
     if column.came is None or column.surprise is None:
         return "underlined: what came next"
-    return f"{glyph(column.came.char)} came: {column.came.probability:.2%} · surprise {column.surprise:.3f}"
+    rank = f"{ordinal(column.rank)}, " if column.rank else ""
+    return (
+        f"{glyph(column.came.char)} came: {rank}{column.came.probability:.2%}, surprise {column.surprise:.2f}"
+    )

@@ -4,12 +4,13 @@ Drawing time comes out of training time, so these widgets make their own segment
 styles, and repaint only the lines that changed. Text never passes through markup.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
+from textual import events
 from textual.color import Color
 from textual.filter import LineFilter
 from textual.geometry import Region
@@ -22,7 +23,7 @@ from charrnn.tui.state import AppState
 from charrnn.tui.widgets.wrapping import Wrapped, spacing_marks
 
 Line = list[Segment]
-SURPRISE_LEVELS = 6
+TINTS = 6
 _UNIT_ENDS = ("#2f7bea", "#ee3b2b")
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
@@ -40,6 +41,9 @@ class Palette:
         self.primary, self.accent, self.good = style(primary), style(accent), style(good)
         self.warning, self.heading = style(warning), style(accent, bold=True)
         self.cursor = self.strong + Style(reverse=True)
+        self.recalled = style(primary, bold=True) + Style(reverse=True)
+        self.off = self.muted + Style(strike=True)
+        self.chosen = self.heading + Style(reverse=True)
         self.heat = [Style(color=ink(colour), bgcolor=colour) for colour in HEAT]
         self.came = [style + Style(bold=True, underline=True) for style in self.heat]
         self.bars = [style(Color.parse(colour)) for colour in HEAT[6:13]]
@@ -53,10 +57,13 @@ class Palette:
                 base + Style(color=letters, bgcolor=tint.rich_color, bold=value > 0.6, italic=value < -0.6)
             )
         self.series = [style(Color.parse(colour)) for colour in SERIES_COLOURS]
-        tints = (back.blend(bad, 0.6 * level / (SURPRISE_LEVELS - 1)) for level in range(SURPRISE_LEVELS))
-        self.surprise = [
-            self.text + Style(bgcolor=tint.rich_color, bold=n > 3) for n, tint in enumerate(tints)
-        ]
+        self.surprise, self.influence = (
+            [
+                self.text + Style(bgcolor=back.blend(colour, 0.7 * n / (TINTS - 1)).rich_color, bold=n > 3)
+                for n in range(TINTS)
+            ]
+            for colour in (bad, accent)
+        )
 
 
 _palette = lru_cache(16)(Palette)
@@ -94,9 +101,12 @@ class Painted(Widget):
         above: list[Line] = [[]] * ((self.size.height - len(lines)) // 2)
         return above + [[Segment(line.strip().center(self.size.width), self.palette.muted)] for line in lines]
 
+    def paragraph(self, text: str, style: Style) -> list[Line]:
+        return [[Segment(line, style)] for line in Wrapped(self.size.width - 1, text).lines()]
+
     def repaint(self) -> None:
         if self._strips is None or not self.screen.is_active:
-            self._invalidate()
+            self.redraw()
             return
         before, (width, _) = self._strips, self.size
         self._strips = self._paint_strips(before)
@@ -114,12 +124,12 @@ class Painted(Widget):
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._palette = None
-        self._invalidate()
+        self.redraw()
 
     def on_resize(self) -> None:
-        self._invalidate()
+        self.redraw()
 
-    def _invalidate(self) -> None:
+    def redraw(self) -> None:
         self._strips = None
         self.refresh()
 
@@ -176,3 +186,29 @@ class StateView(Painted):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self.state = state
+
+
+class Buttons(Painted):
+    """One row of things to click."""
+
+    _actions: Sequence[str] = ()  # for each column
+
+    def buttons(self, width: int) -> Iterable[tuple[Line, str]]:
+        """From the left, each with its action."""
+        raise NotImplementedError
+
+    def rest(self, width: int) -> Line:
+        """For the right of the room that is left."""
+        return []
+
+    def paint(self, width: int, height: int) -> Iterator[Line]:
+        buttons = list(self.buttons(width))
+        self._actions = [action for line, action in buttons for _ in range(Segment.get_line_length(line))]
+        left = [segment for line, _ in buttons for segment in line]
+        room = width - len(self._actions)
+        right = self.rest(room)
+        yield spread(left, right if Segment.get_line_length(right) <= room else [], width, self.palette.text)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.x < len(self._actions) and (action := self._actions[event.x]):
+            self.app.call_later(self.app.run_action, action)

@@ -7,7 +7,6 @@ from charrnn.engine.common.display import one_line
 
 
 class Pane(Container):
-    ALLOW_MAXIMIZE = True
     _captions = ("", "")
 
     def caption(self, title: str, subtitle: str = "") -> None:

@@ -1,4 +1,4 @@
-"""The generator's text: wrapped, coloured by surprise or by a unit, with marks and a cursor."""
+"""The generator's text: wrapped, with marks and a cursor."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -9,42 +9,54 @@ from rich.style import Style
 from textual import events
 from textual.binding import Binding
 
-from charrnn.engine.common.display import glyph, unit_level
+from charrnn.engine.common.display import glyph
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import Mark
+from charrnn.engine.protocol.events import Event, Mark, TextWritten
 from charrnn.tui.state import AppState, Send
-from charrnn.tui.widgets.painted import SURPRISE_LEVELS, Line, StateView
+from charrnn.tui.widgets.painted import TINTS, Line, StateView
 from charrnn.tui.widgets.wrapping import Wrapped, shown
 
 _UNDERLINED, _ITALIC = Style(underline=True), Style(italic=True)
 _TAGS = {"listed": "  in the list", "starred": " ★"}
 
 
+SOURCES = {
+    "generated": "Generator",
+    "held-out": "Held-out text",
+    "typed": "Your text",
+    "passage": "Where the unit acts",
+}
+
+
 class TextView(StateView, can_focus=True):
     BINDINGS = [
-        Binding("up", "lines(-1)", "Line up", show=False, tooltip="Move the cursor up a line"),
-        Binding("down", "lines(1)", "Line down", show=False, tooltip="Move the cursor down a line"),
-        Binding(
-            "enter",
-            "app.pane('generator', 'rewind')",
-            "Rewind",
-            show=False,
-            tooltip="Rewind to the cursor, and write something new",
-        ),
+        Binding("left", "move(-1)"),
+        Binding("right", "move(1)"),
+        Binding("up", "lines(-1)"),
+        Binding("down", "lines(1)"),
     ]
 
     def __init__(self, state: AppState, send: Send) -> None:
         super().__init__(state)
         self._send = send
-        self.wrapped = Wrapped()
+        self.wrapped = Wrapped(text=state.text)
         self._top = 0
         self._drawn: dict[range, Line] = {}  # lines by their span, until something about them changes
         self._drawn_marks: tuple[Mark, ...] = ()
-        self._drawn_with: tuple[int | None, bool] = (None, False)
+        self._drawn_cursor: int | None = None
 
-    def text_changed(self, start: int) -> None:
-        self.wrapped.replace_from(start, self.state.text[start:])
-        self._redraw_from(start)
+    def colours(self, span: range) -> list[Style] | None:
+        """A style for each character, if a subclass colours the text in its own way. It then has no marks."""
+        return None
+
+    def show(self, news: list[Event]) -> None:
+        if starts := [event.start for event in news if isinstance(event, TextWritten)]:
+            self.wrapped.replace_from(min(starts), self.state.text[min(starts) :])
+            self._redraw_from(min(starts))
+        self.repaint()
+
+    def action_move(self, by: int) -> None:
+        self._send(do.MoveCursor(by))
 
     def action_lines(self, count: int) -> None:
         at = len(self.wrapped.text) if self.state.cursor is None else self.state.cursor
@@ -66,16 +78,16 @@ class TextView(StateView, can_focus=True):
 
     def _forget_stale_lines(self) -> None:
         state = self.state
-        if (state.cursor, state.by_surprise) != self._drawn_with:
-            self._drawn, self._drawn_with = {}, (state.cursor, state.by_surprise)
+        if state.cursor != self._drawn_cursor:
+            self._drawn, self._drawn_cursor = {}, state.cursor
         if state.marked.marks is not self._drawn_marks:
             changed = set(state.marked.marks) ^ set(self._drawn_marks)
             self._redraw_from(min((mark.start for mark in changed), default=len(state.text)))
             self._drawn_marks = state.marked.marks
 
-    def _invalidate(self) -> None:
+    def redraw(self) -> None:
         self._drawn = {}
-        super()._invalidate()
+        super().redraw()
 
     def paint(self, width: int, height: int) -> Iterator[Line]:
         if self.wrapped.width != max(4, width - 1):  # one column is kept for the cursor
@@ -95,15 +107,12 @@ class TextView(StateView, can_focus=True):
 
     def _line(self, span: range) -> Line:
         styles, text = self.palette, self.wrapped.text
-        if self.state.activations:
-            looks = [
-                styles.unit[unit_level(value)] for value in self.state.activations[span.start : span.stop]
-            ]
+        coloured = self.colours(span)
+        if coloured is not None:
+            looks = coloured
         elif self.state.by_surprise:
-            looks = [
-                styles.surprise[min(SURPRISE_LEVELS - 1, int(each))]
-                for each in self.state.surprises[span.start : span.stop]
-            ]
+            surprises = self.state.surprises[span.start : span.stop]
+            looks = [styles.surprise[min(TINTS - 1, int(each))] for each in surprises]
         else:
             looks = [styles.text] * len(span)
         tags = []
@@ -114,9 +123,7 @@ class TextView(StateView, can_focus=True):
             "starred": styles.heading,
         }
         glyphs = [shown(char)[0] for char in text[span.start : span.stop]]
-        for mark in (
-            () if self.state.activations else self.state.marked.marks
-        ):  # they would hide a unit's colours
+        for mark in self.state.marked.marks if coloured is None else ():
             if mark.start < span.stop and mark.end > span.start:
                 for at in range(max(0, mark.start - span.start), min(len(span), mark.end - span.start)):
                     looks[at] = mark_looks[mark.kind] if looks[at] is styles.text else looks[at] + _UNDERLINED

@@ -7,7 +7,8 @@ from textual.binding import Binding
 from textual.containers import Container
 from textual.widget import Widget
 
-from charrnn.engine.protocol.events import Event
+from charrnn.engine.protocol.commands import Export, Question
+from charrnn.engine.protocol.events import Answer, Event, Unanswered
 from charrnn.engine.values.saving import What
 from charrnn.tui.state import AppState, Send
 
@@ -58,6 +59,54 @@ class View(Container, can_focus=True):
     def temperature_changed(self) -> None:
         """The knob has turned, while it is in sight."""
 
-    def text_to_save(self) -> str:
-        """The text, items or piece that it offers to save."""
-        return ""
+    def with_contents(self, export: Export) -> Export:
+        """The request to save, with whatever the view itself holds for it."""
+        return export
+
+
+class Inquiry(View):
+    """A view of one answer about the open model. It asks when it is in sight and the weights are new to it."""
+
+    asked: Question | None = None
+    asked_of = ""  # the model's id
+    _asked_at = 0  # its steps
+
+    def question(self) -> Question:
+        raise NotImplementedError
+
+    def answer(self, event: Answer) -> None:
+        raise NotImplementedError
+
+    def say(self, words: str) -> None:
+        """Why there is no answer, or none yet."""
+
+    def model_changed(self) -> None:
+        """It is about to ask about another model."""
+
+    def ask(self) -> None:
+        if self.state.model and self.state.training:
+            if self.asked_of != self.state.model.id:
+                self.model_changed()
+            self.asked_of, self._asked_at = self.state.model.id, self.state.training.steps
+            self.asked = self.question()
+            self.send(self.asked)
+
+    def is_stale(self) -> bool:
+        model, status = self.state.model, self.state.training
+        return bool(model and status and (self.asked_of, self._asked_at) != (model.id, status.steps))
+
+    def enter(self) -> None:
+        if self.is_stale():
+            self.ask()
+
+    def show(self, news: list[Event]) -> None:
+        for event in news:
+            if isinstance(event, Unanswered) and event.question is self.asked:
+                self.say(event.why)
+            elif isinstance(event, Answer) and event.question is self.asked:
+                self.answer(event)
+        model, status = self.state.model, self.state.training
+        # While it trains the weights are always new, so it waits for the end.
+        is_settled = model and status and (model.id != self.asked_of or status.state != "training")
+        if self.in_sight and is_settled and self.is_stale():
+            self.ask()

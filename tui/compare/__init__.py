@@ -1,0 +1,1 @@
+"""The Compare tab: runs side by side, one run replayed, and three temperatures."""

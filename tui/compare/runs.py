@@ -1,0 +1,212 @@
+"""Runs side by side: train several that differ in one setting, or overlay saved ones."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from rich.segment import Segment
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
+
+from charrnn.engine.common.display import one_line
+from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.protocol import commands as do
+from charrnn.engine.protocol.events import Event, MemoryMeasured, Overlaid, TrainingUpdated, Unanswered
+from charrnn.engine.values.memory import Memory
+from charrnn.engine.values.options import Variation
+from charrnn.engine.values.results import comparison_table
+from charrnn.tui.dialogs.prompts import Ask, Choices, ChooseSeveral, ask
+from charrnn.tui.state import AppState, Send, any_of
+from charrnn.tui.widgets.chart import loss_chart, run_chart
+from charrnn.tui.widgets.memory_charts import MemoryCharts
+from charrnn.tui.widgets.painted import Line, StateView
+from charrnn.tui.widgets.pane import Pane
+from charrnn.tui.widgets.view import View
+from charrnn.tui.widgets.wrapping import Wrapped
+
+_USUAL_TIME = "15s"  # for each run of a comparison
+_MENU = {
+    "cell=lstm,rnn": ("Two cells", "Does an LSTM remember further than a plain RNN?"),
+    "cell=lstm,gru,rnn": ("Three cells", "An LSTM, a GRU and a plain RNN"),
+    "hidden=16,64,256": ("Width", "16, 64 and 256 units"),
+    "layers=1,2,3": ("Depth", "One, two and three layers"),
+    "ngrams=0,6": ("Look-ups", "The plain network, and the one with look-ups"),
+    "other": ("Another setting…", "Any of them, with values of your choice"),
+    "saved": ("Saved runs…", "Overlay those that you already have"),
+}
+
+
+class Curves(StateView):
+    def paint(self, width: int, height: int) -> Iterator[Line]:
+        styles, runs = self.palette, self.state.overlay.runs
+        if not runs:
+            return run_chart(self.state, styles, width, height)
+        curves = [(run.curve, style) for run, style in zip(runs, styles.series, strict=False)]
+        return loss_chart(styles, width, height, curves, max(run.seconds for run in runs))
+
+
+class Table(StateView):
+    """The legend, a row of figures for each run, and what each wrote."""
+
+    def paint(self, width: int, height: int) -> Iterator[Line]:
+        styles, runs = self.palette, self.state.overlay.runs
+        if not runs:
+            yield from self.placeholder("Starting…")
+            return
+        heading, *rows = comparison_table(runs)
+        while len(heading) + 2 > width and "loss  " in heading:  # a column goes whole, from the right
+            end = len(heading.rpartition("  ")[0].rstrip())
+            heading, *rows = (row[:end] for row in (heading, *rows))
+        yield [Segment(f"  {heading}", styles.muted)]
+        yield from (
+            [Segment(f"━ {one_line(row)}", style)] for row, style in zip(rows, styles.series, strict=False)
+        )
+        each = (height - 1 - len(runs)) // len(runs)
+        for run, style in zip(runs, styles.series, strict=False):
+            lines = Wrapped(width - 3, " ".join(run.sample.split())).lines()[:each]
+            yield from ([Segment("▍ ", style), Segment(line, styles.text)] for line in lines)
+
+
+class RunsView(View):
+    TITLE = "Compare runs"
+    SAVES = ("comparison", "memory", "picture")
+    BINDINGS = [
+        Binding("v", "menu", "vary", tooltip="Choose a comparison to train, or saved runs to overlay"),
+        Binding(
+            "x", "memory", "losses or memory", tooltip="Show how far each run remembers, or their losses"
+        ),
+        Binding("s", "screen.save", "save"),
+    ]
+
+    def __init__(self, state: AppState, send: Send) -> None:
+        super().__init__(state, send)
+        options = (
+            Option(Content.assemble((f" {name:18}", "bold"), about), key)
+            for key, (name, about) in _MENU.items()
+        )
+        self._menu = Choices(*options, compact=True)
+        self._curves, self._table, self._charts = Curves(state), Table(state), MemoryCharts()
+        self._above, self._below = Pane(self._curves, id="curves"), Pane(self._table, id="table")
+        self._choice = Pane(self._menu, id="menu")
+        self._measuring: do.MeasureMemory | None = None
+        self._memories: tuple[Memory, ...] = ()
+
+    def compose(self) -> ComposeResult:
+        remembered = Pane(self._charts, id="remembered")
+        remembered.caption("How far back each remembers")
+        yield from (self._choice, self._above, remembered, self._below)
+
+    @property
+    def focus_target(self) -> Widget:
+        return self if self.has_class("-compared") else self._menu
+
+    def enter(self) -> None:
+        self._draw()
+
+    def go_back(self) -> bool:
+        if is_choosing := not self.has_class("-compared") and bool(self.state.overlay.runs):
+            self._show_menu(False)
+        return is_choosing
+
+    def show(self, news: list[Event]) -> None:
+        for event in news:
+            match event:
+                case Overlaid(runs, planned):
+                    if not runs and not planned:
+                        self._show_menu(True)
+                    elif not planned and all(run.label.startswith("cell=") for run in runs):
+                        self._measure()
+                case Unanswered(self._measuring, why):
+                    self._charts.show((), why)
+                case MemoryMeasured(self._measuring, memories):
+                    self._memories = memories
+                    self._charts.show(memories)
+        if any_of(news, Overlaid, TrainingUpdated):
+            self._draw()
+
+    def with_contents(self, export: do.Export) -> do.Export:
+        return replace(export, memories=self._memories)
+
+    def action_menu(self) -> None:
+        self._show_menu(True)
+
+    def action_memory(self) -> None:
+        if not self.state.overlay.runs or self.state.overlay.planned:
+            self.app.notify("This needs a comparison that has finished.")
+        elif self.has_class("-remembered"):
+            self.remove_class("-remembered")
+        else:
+            self.add_class("-remembered")
+            self._measure()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if event.option_id == "saved":
+            self._overlay_saved()
+        elif event.option_id == "other":
+            hint = "One setting and its values, such as dropout=0,0.3. The runs differ in that alone."
+            ask(self.app, Ask("Vary a setting", hint), self._compare)
+        else:
+            self._compare(event.option_id or "")
+
+    def _compare(self, text: str) -> None:
+        if (request := self.state.retraining()) is None:
+            return self.app.notify("This model does not say where its corpus is. Press o to open one.")
+        try:
+            variation, options = Variation.parse(text), request.options
+            variation.applied_to(options)
+        except CharRNNError as error:
+            return self.app.notify(f"{error}.", severity="error")
+        if not (options.time or options.steps or variation.name in ("time", "steps")):
+            options = replace(options, time=_USUAL_TIME)
+        self.send(do.Compare(replace(request, options=options), variation))
+        self._show_menu(False)
+
+    def _overlay_saved(self) -> None:
+        model, shown = self.state.model, {Path(run.model).stem for run in self.state.overlay.runs}
+        runs = (
+            run
+            for run in self.state.listed.runs
+            if model and run.split == model.split and run.name != model.name
+        )
+        if not (names := {run.name: run.name in shown for run in runs}):
+            return self.app.notify(
+                "No other run has the same held-out text. Choose a comparison to train some."
+            )
+
+        def ticked(names: list[str]) -> None:
+            self.send(do.Overlay(tuple(names)))
+            self._show_menu(not names)
+
+        hint = "Losses compare only between runs with the same held-out text, so only those are listed."
+        ask(self.app, ChooseSeveral("Overlay saved runs", names, hint), ticked)
+
+    def _show_menu(self, shown: bool) -> None:
+        self.set_class(not shown, "-compared")
+        self.remove_class("-remembered")
+        if self.in_sight:
+            self.screen.set_focus(self.focus_target)
+
+    def _measure(self) -> None:
+        models = tuple(run.model for run in self.state.overlay.runs)
+        if not (self._measuring and self._measuring.models == models):
+            self._measuring, self._memories = do.MeasureMemory(models), ()
+            self.send(self._measuring)
+            self._charts.show((), "Measuring…")
+            self.add_class("-remembered")
+
+    def _draw(self) -> None:
+        state, overlay = self.state, self.state.overlay
+        corpus = f" on {Path(state.model.corpus).name}" if state.model and state.model.corpus else ""
+        length = (
+            f"{state.options.steps:,} steps" if state.options.steps else state.options.time or _USUAL_TIME
+        )
+        self._choice.caption(f"What to compare{corpus}", f"enter trains each for {length}")
+        self._above.caption("Held-out loss: lower is better" if overlay.runs else "The open run's loss")
+        progress = f"training {len(overlay.runs)} of {overlay.planned} · {overlay.fraction:.0%}"
+        self._below.caption("The runs, and what each writes", progress if overlay.planned else "")
+        self._curves.repaint()
+        self._table.repaint()

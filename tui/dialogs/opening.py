@@ -1,0 +1,120 @@
+"""The questions on the way to a run: what to open, how to read it, and with which settings."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from textual.app import App
+
+from charrnn.engine.common.modes import Mode
+from charrnn.engine.protocol import commands as do
+from charrnn.engine.protocol.events import ColumnsFound, ConfirmationNeeded, CorpusMissing, Event
+from charrnn.engine.values.options import Options
+from charrnn.engine.values.tables import TableChoices
+from charrnn.tui.dialogs.prompts import Ask, Choose, Confirm, ask
+from charrnn.tui.state import AppState, Send
+
+
+class Opener:
+    """Each dialog is imported when it is first needed, so that the first frame does not wait for them."""
+
+    def __init__(self, app: App[Any], state: AppState, send: Send) -> None:
+        self._app, self._state, self._send = app, state, send
+
+    def hear(self, event: Event) -> None:
+        match event:
+            case ColumnsFound(request, table):
+                self._choose_columns(request, table)
+            case ConfirmationNeeded(command, question, detail):
+                ask(self._app, Confirm(question, detail), lambda _: self._send(command))
+            case CorpusMissing(gone):
+                self._browse(
+                    f"Where is {Path(gone).name} now?",
+                    lambda path: self._send(do.ToggleTraining(self._state.options, path)),
+                )
+
+    def choose(self, parent: str | None = None) -> None:
+        from charrnn.tui.dialogs.library import Library
+
+        heading = f"Fine-tune {Path(parent).stem} on" if parent else "Open"
+
+        def chosen(request: do.Open) -> None:
+            if request.source is None:
+                return self._browse(heading, lambda path: chosen(do.Open(str(path))))
+            # What was set for reading the last corpus does not carry over to another.
+            self._state.options = replace(self._state.options.reading_like(Options()), scratch=False)
+            self._open(replace(request, options=self._state.options, parent=parent))
+
+        ask(self._app, Library(heading, self._state, with_models=not parent), chosen)
+
+    def fine_tune(self) -> None:
+        if self._state.model:
+            self.choose(self._state.model.path)
+
+    def scratch(self) -> None:
+        if request := self._retraining():
+            self._open(replace(request, options=replace(request.options, scratch=True), parent=None))
+
+    def switch_mode(self) -> None:
+        if (model := self._state.model) and (request := self._retraining()):
+            other: Mode = "text" if model.is_list else "list"
+            self._open(replace(request, options=replace(request.options, mode=other)))
+
+    def columns(self) -> None:
+        model = self._state.model
+        if not (model and model.table):
+            self._app.notify("The open corpus is not a table.")
+        elif request := self._retraining():
+            self._choose_columns(request, model.table)
+
+    def settings(self) -> None:
+        from charrnn.tui.dialogs.settings import SettingsDialog
+
+        state, request = self._state, self._state.retraining()
+
+        def retrain(options: Options) -> None:
+            state.options = options
+            if again := self._retraining():
+                self._open(replace(again, options=options))
+
+        ask(self._app, SettingsDialog(request.options if request else state.options, state.model), retrain)
+
+    def rename(self) -> None:
+        def rename(name: str) -> None:
+            question = Ask(f"Rename {name}", value=name)
+            ask(self._app, question, lambda new: self._send(do.Rename(name, new.strip())))
+
+        self._choose_run("Rename which run?", rename)
+
+    def delete(self) -> None:
+        def delete(name: str) -> None:
+            question = Confirm("Delete this run?", f"{name} will be gone for good.")
+            ask(self._app, question, lambda _: self._send(do.Delete(name)))
+
+        self._choose_run("Delete which run?", delete)
+
+    def _open(self, request: do.Open) -> None:
+        self._send(request)
+        self._app.call_next(self._app.run_action, "go('Watch')")
+
+    def _retraining(self) -> do.Open | None:
+        request = self._state.retraining()
+        if request is None:
+            self._app.notify("This model does not say where its corpus is. Press o to open one.")
+        return request
+
+    def _choose_run(self, heading: str, chosen: Callable[[str], None]) -> None:
+        names = {run.name: run.name for run in self._state.listed.runs}
+        ask(self._app, Choose(heading, names, "" if names else "You have no saved runs."), chosen)
+
+    def _choose_columns(self, request: do.Open, table: TableChoices) -> None:
+        from charrnn.tui.dialogs.columns import ColumnPicker
+
+        picker = ColumnPicker(table, request.options)
+        ask(self._app, picker, lambda options: self._open(replace(request, options=options)))
+
+    def _browse(self, heading: str, picked: Callable[[Path], None]) -> None:
+        from charrnn.tui.dialogs.open_file import OpenDialog
+
+        ask(self._app, OpenDialog(heading), picked)

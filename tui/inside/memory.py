@@ -1,0 +1,52 @@
+"""How far back the open model remembers."""
+
+from dataclasses import replace
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from charrnn.engine.protocol import commands as do
+from charrnn.engine.protocol.events import Answer, MemoryMeasured
+from charrnn.engine.values.memory import Memory
+from charrnn.tui.state import AppState, Send
+from charrnn.tui.widgets.memory_charts import MemoryCharts
+from charrnn.tui.widgets.pane import Pane
+from charrnn.tui.widgets.view import Inquiry
+
+
+class MemoryView(Inquiry):
+    TITLE = "How far it remembers"
+    SAVES = ("memory", "picture")
+    BINDINGS = [
+        Binding("r", "again", "again", tooltip="Measure again, with the weights as they are now"),
+        Binding("s", "screen.save", "save"),
+    ]
+
+    def __init__(self, state: AppState, send: Send) -> None:
+        super().__init__(state, send)
+        self._charts = MemoryCharts()
+        self._memories: tuple[Memory, ...] = ()
+
+    def compose(self) -> ComposeResult:
+        pane = Pane(self._charts)
+        pane.caption("How far back it remembers, on held-out text", "5 compares an LSTM with a plain RNN")
+        yield pane
+
+    def question(self) -> do.Question:
+        self.say("Measuring…")
+        return do.MeasureMemory()
+
+    def say(self, words: str) -> None:
+        self._memories = ()
+        self._charts.show((), words)
+
+    def answer(self, event: Answer) -> None:
+        if isinstance(event, MemoryMeasured):
+            self._memories = event.memories
+            self._charts.show(event.memories)
+
+    def with_contents(self, export: do.Export) -> do.Export:
+        return replace(export, memories=self._memories)
+
+    def action_again(self) -> None:
+        self.ask()

@@ -1,1 +1,0 @@
-"""The main screen. Each pane has the actions that belong to it."""

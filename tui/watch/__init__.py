@@ -1,0 +1,1 @@
+"""The Watch tab: the stream, and the corpus, training and odds behind it."""

@@ -1,0 +1,48 @@
+"""The words on the borders of the Watch tab's panes."""
+
+from charrnn.engine.common.display import amount
+from charrnn.engine.protocol.events import StreamChanged, TrainingUpdated
+from charrnn.tui.state import AppState
+from charrnn.tui.widgets.text_view import SOURCES
+
+_NEARBY = 400  # characters for which the latest copy's source stays on show
+
+
+def title(state: AppState) -> str:
+    """What is on show, and which network wrote or read it."""
+    if not (state.model and state.stream):
+        return "Generator"
+    shape = state.model.shape
+    weights = f"{amount(shape.layer_weights)} weights"
+    if shape.has_lookups:
+        weights += f" + {amount(shape.lookup_weights)} in look-ups"
+    return f"{SOURCES[state.stream.source]} · {shape} · {weights}"
+
+
+def hint(state: AppState, stream: StreamChanged) -> str:
+    """The one thing most worth saying about the text now."""
+    cursor = state.cursor
+    for mark in reversed(state.marked.marks):
+        is_near = mark.end > len(state.text) - _NEARBY if cursor is None else mark.start <= cursor < mark.end
+        if is_near and mark.kind == "loop":
+            return "It is repeating itself: press + to raise the temperature"
+        if is_near and mark.kind == "copied" and not (stream.paused and cursor is None):
+            return f"underlined: copied from {mark.source}"
+    if stream.source != "generated":
+        return "←→ move · enter writes on from here · space returns to the stream"
+    if stream.paused:
+        return "paused · space continues · ←→ move · enter rewrites · 4 says why"
+    parts = [f"clamped {clamp}" for clamp in stream.clamps]
+    if state.by_surprise:
+        parts.append("redder: more surprising")
+    if state.is_list:
+        parts.append("2 orders new ones")
+    if (share := state.marked.share) is not None:
+        parts.append(f"{share:.0%} {'in the list' if state.is_list else 'copied from the corpus'}")
+    return " · ".join([*parts, f"{stream.weights} weights"])
+
+
+def training_hint(status: TrainingUpdated) -> str:
+    if status.elsewhere:
+        return "following, read-only"
+    return {"training": "", "paused": "paused · t continues", "finished": "t trains more"}[status.state]

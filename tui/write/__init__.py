@@ -1,0 +1,1 @@
+"""The Write tab: writing together, and new things to order."""
