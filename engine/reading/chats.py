@@ -16,72 +16,62 @@ from charrnn.engine.reading.account import Account
 TIMECODE = r"(?:\d+:)?\d+:\d+[,.]\d+ *--> *\d"
 _STAMP = (
     # Closed by a bracket or a dash, or else ending with the time.
-    r"[^\n<:]{0,32}?(?:\d(?:[:.]| h )\d\d(?:[:.,]\d+)*[^\n:\]<]{0,24}?(?:\]|\s[-–])"
+    r"[^\n<:]{0,32}?(?:\d(?:[:.]| h )\d\d(?:[:.,]\d+)*[^\n:\]<!*]{0,24}?(?:\]|\s[-–])"
     r"|\d:\d\d(?:[:.,]\d+)*(?:\s?[AaPp]\.?\s?[Mm]\.?|Z|[+-][\d:]+)?[,:]?)[^\S\n]+"
 )
 _SPEAKER = (
-    r"<[ @+]?(?P<nick>[^\s<>]+)>\s|(?P<name>[^\n:<*]{1,40}?) ?:(?: |$)|"
+    r"<[ @+]?(?P<nick>[^\s<>]+)>\s|(?P<name>[^\n\t:<*-][^\n\t:<]{0,39}?)(?: ?:(?: |$)|\t)|"
     r"(?<=\] )(?P<above>\S+|.+#\d{4})\n(?=[^\[\n])"  # on a line of its own, above the message
 )
 _LINE = regex.compile(rf"^(?P<stamp>{_STAMP})(?:{_SPEAKER})?", regex.MULTILINE)
 _SPEAKER_FIRST = r"(?m)^\[?([^\n\[\]:]{1,40})[\],] (\[[^\n\]]{0,20}\d:\d\d[^\n\]]{0,8}\])\s"
 _FILE = r"\.(?i:jpe?g|png|gif|webp|mp[34]|opus|ogg|m4a|aac|pdf|vcf|docx?|xlsx?|zip)"
 _PLACEHOLDERS = (
-    rf"\A\u200e?(?:<(?![a-z]+>)[^\W\d][^<>\n]*>|.*{_FILE} (?:\([^)\n]+\)|• .*)|"
-    r"(?:image|video|audio|sticker|GIF) omitted|"
+    rf"\A\u200e?(?:<(?![a-z]+>)[^\W\d][^<>\n]*>|\S+{_FILE} \([^)\n]+\)|.*{_FILE} (?:• .*|document omitted)|"
+    r"(?:image|video|audio|sticker|GIF|Contact card) omitted|Messages and calls are end-to-end encrypted.*|"
     r"(?:This message was deleted|You deleted this message)\.?)$\n?| \u200e?<This message was edited>|"
     r"^\{(?:Attachments|Reactions|Embed|Stickers)\}(?:\n.+)*|^={62}(?:\n.+){1,4}\n={62}$"
 )
-_EVENT = r"(?:===|\*\*\*|-!-|-->|<--|---) "  # as IRC clients mark joins
+_EVENT = r"(?:===|\*\*\*|-!-|-->|<--|---)\s"  # as IRC clients mark joins
+_NOISE = "attachments and announcements"
 
 
 def stamp_shapes(start: str) -> set[str]:
     """The shapes of a chat's stamps. Any other text has none."""
-    if not re.search(r"\d(?:[:.]| h )\d\d", start):
-        return set()
-    start = _stamps_first(start)
-    found = list(_LINE.finditer(start))
+    found = list(_LINE.finditer(_stamps_first(start))) if re.search(r"\d(?:[:.]| h )\d\d", start) else []
     shapes = Counter(_shape(line["stamp"]) for line in found if _speaker(line))
     common = {shape for shape, count in shapes.items() if count >= max(2, shapes.total() / 10)}
     lines = [line for line in found if _shape(line["stamp"]) in common]
     speakers = Counter(filter(None, map(_speaker, lines)))
-    events = sum(
-        _is_event(start[line.end() : line.end() + 200], speakers) for line in lines if not _speaker(line)
-    )
-    # Without a date, a bracket or seconds, "9:00 Breakfast: eggs" is as likely a person's.
-    is_plain = any(
-        line["nick"] or "]" in line["stamp"] or _shape(line["stamp"]).count("0") > 2 for line in lines
-    )
-    is_talk = (2 if speakers.total() < len(lines) else 1) <= len(speakers) <= 2 + speakers.total() * 0.6
-    is_most = speakers.total() + events >= 0.75 * (len(lines) - 1) and len(lines) > start.count("\n") / 20
-    return common if is_plain and is_talk and is_most else set()
+    # With no date, seconds, bracket or tab, "9:00 Breakfast: eggs" is as likely a person's.
+    is_exact = any(re.search(r"[]>\t]|(\d+\D+){3}", line[0]) for line in lines)
+    if not is_exact or len(lines) < start.count("\n") / 20 or len(speakers) > 2 + 0.8 * speakers.total():
+        return set()
+    known = sum(bool(line["name"] or line["nick"]) or _is_event(line, speakers) for line in lines)
+    return common if known > 0.85 * (len(lines) - 1) or _is_talk(lines) else set()
 
 
 def messages(text: str, shapes: set[str], account: Account) -> str:
-    stamped = account.shortened("timestamps", text, _stamps_first(text))
-    lines = [line for line in _LINE.finditer(stamped) if _shape(line["stamp"]) in shapes]
-    speakers = Counter(filter(None, map(_speaker, lines)))
-    ends = [*(line.start() for line in lines), len(stamped)]
-    bodies = Counter(stamped[line.end() : end] for line, end in zip(lines, ends[1:], strict=True))
-    what, said = "attachments and announcements", []
-    events = f"|^{_EVENT}.*\n?" if any(line["nick"] for line in lines) else ""
-    said.append(account.without(what, _PLACEHOLDERS + events, stamped[: ends[0]]).lstrip("\n"))
-    for line, end in zip(lines, ends[1:], strict=True):
-        stamp, body = line["stamp"], stamped[line.end() : end]
+    text = account.shortened("timestamps", text, _stamps_first(text))
+    lines = [line for line in _LINE.finditer(text) if _shape(line["stamp"]) in shapes]
+    speakers, is_talk = Counter(filter(None, map(_speaker, lines))), _is_talk(lines)
+    first, *ends = *(line.start() for line in lines), len(text)
+    bodies = [text[line.end() : end].rstrip() for line, end in zip(lines, ends, strict=True)]
+    repeats = Counter(bodies)
+    noise = _PLACEHOLDERS + (f"|^{_EVENT}.*\n?" if any(line["nick"] for line in lines) else "")
+    said = [account.without(_NOISE, noise, text[:first]).lstrip("\n")]
+    for line, body in zip(lines, bodies, strict=True):
+        stamp = line["stamp"]
         account.removed["timestamps"] += len(stamp)
         label = f"{line['above'].partition('#')[0]}: " if line["above"] else line[0][len(stamp) :]
-        kept = re.sub(_PLACEHOLDERS + events, "", body, flags=re.MULTILINE)
-        if stamp.startswith("\u200e["):  # an iPhone's mark for an attachment, whose name is marked too
-            kept = re.sub(r"\u200e.*", "", kept)
-        is_marked = "[" in stamp and body.startswith("\u200e")  # as an iPhone's announcements are
-        if is_marked or (not label and _shape(stamp).count("0") > 3):
-            is_routine = (bodies[body] > 1 and " " in body) or (
-                not label and speakers.total() > 0.85 * len(lines)
-            )
-            if line is lines[0] or is_routine or _is_event(body, speakers):
-                kept = kept.partition("\n")[2]
-        kept = f"{label}{kept.rstrip()}\n" if kept.strip() else ""
-        said.append(account.shortened(what, f"{label}{body.rstrip()}\n", kept))
+        kept = re.sub(noise, "", body, flags=re.MULTILINE)
+        is_routine = line is lines[0] or (repeats[body] > 1 and " " in body) or _is_event(line, speakers)
+        if stamp.startswith("\u200e[") or ("[" in stamp and body.startswith("\u200e") and is_routine):
+            kept = re.sub(r"\u200e.*", "", kept)  # an iPhone marks its own words, but so do some keyboards
+        elif not label and re.search(r"\s[-–]\s+$", stamp) and (is_talk or is_routine):
+            kept = kept.partition("\n")[2]  # Android gives its own words no speaker
+        kept = f"{label}{kept.strip()}\n" if kept.strip() else ""
+        said.append(account.shortened(_NOISE, f"{label}{body}\n", kept))
     return "".join(said)
 
 
@@ -90,16 +80,13 @@ def captions(text: str, account: Account) -> str:
     bare = re.sub(r"(?m)(?:\AWEBVTT|(?<=\n\n)(?:NOTE|STYLE|REGION))\b.*\n(?:(?!.*-->).+\n)*", "\n", text)
     bare = re.sub(r"<v(?:\.\S+)? ([^>\n]+)>", r"\1: ", bare)
     bare = re.sub(r"</?(?:[ibucv]|font|lang|ruby|rt)(?:[. ][^>\n]*)?>|<[\d:.]+>|\{\\[^}\n]*\}", "", bare)
-    blocks = re.split(rf"(?m)(?:(?<=\n\n)\S+\n|^\d+ *\n)?^{TIMECODE}.*\n?", bare)
-    cues = [
-        lines for block in blocks if (lines := [line.strip() for line in block.split("\n") if line.strip()])
-    ]
+    blocks = re.split(rf"(?m)(?:(?<=\n\n).+\n|^\d+ *\n)?^{TIMECODE}.*\n?", bare)
+    cues = [re.findall(r"\S(?:.*\S)?", block) for block in blocks if block.strip()]
     if sum(len(cue) > 1 and cue[0] == before[-1] for before, cue in pairwise(cues)) > len(cues) / 4:
         cues = [cue[cue[0] == before[-1] :] for before, cue in pairwise([[""], *cues])]
     said = "".join(f"{line}\n" for cue in cues for line in cue)
-    return account.shortened(
-        "timecodes and styling", text, re.sub(r"&#?\w+;", lambda code: html.unescape(code[0]), said)
-    )
+    said = re.sub(r"&#?\w+;", lambda code: html.unescape(code[0]), said)
+    return account.shortened("timecodes and styling", text, said)
 
 
 def _stamps_first(text: str) -> str:
@@ -117,8 +104,20 @@ def _speaker(line: regex.Match[str]) -> str:
     return line["nick"] or line["name"] or line["above"] or ""
 
 
-def _is_event(body: str, speakers: Counter[str]) -> bool:
+def _is_talk(lines: list[regex.Match[str]]) -> bool:
+    """Speakers come back many times in a day, unlike a diary's "Mood:" and "Weather:"."""
+    turns = [(re.sub(r"\d+(:\d\d)+|\d+\.\d\d -", "", line["stamp"]), _speaker(line)) for line in lines]
+    turns = [turn for turn in turns if turn[1]]
+    is_lively = len({who for _, who in turns}) > 1 and len(turns) > max(2.2 * len(set(turns)), len(lines) / 4)
+    return is_lively or any("WhatsApp" in _rest(line) and not _speaker(line) for line in lines[:1])
+
+
+def _is_event(line: regex.Match[str], speakers: Counter[str]) -> bool:
     """Such as "Ann added Bo": it opens with a mark, a phone number or a speaker's name."""
-    words = body.partition("\n")[0].lstrip("\u200e\u202a").split(" ")
-    is_named = any(" ".join(words[:count]) in speakers for count in (1, 2, 3))
-    return bool(re.match(rf"{_EVENT}|\* |\+\d", " ".join(words))) or (is_named and len(words) < 12)
+    words = _rest(line).lstrip("\u200e\u202a").split(" ")
+    is_named = len(words) < 12 and any(" ".join(words[:count]) in speakers for count in (1, 2, 3))
+    return is_named or bool(re.match(rf"{_EVENT}|\* |\+\d", " ".join(words)))
+
+
+def _rest(line: regex.Match[str]) -> str:
+    return line.string[line.end() : line.end() + 300].partition("\n")[0]

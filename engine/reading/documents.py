@@ -11,6 +11,7 @@ from zipfile import ZipFile
 from charrnn.engine.reading.account import Account
 from charrnn.engine.reading.decoding import NotTextError, detect
 from charrnn.engine.reading.markup import laid_out, office_text, page_text
+from charrnn.engine.reading.normalising import normalise
 from charrnn.engine.reading.pdf import pdf_text
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -84,20 +85,21 @@ def _chapters(name: str, book: ZipFile, account: Account) -> Iterator[str]:
 
 
 def _mail_bodies(data: bytes, account: Account) -> Iterator[str]:
-    from email import message_from_bytes, policy
+    from email import message_from_bytes
 
     for raw in filter(None, re.split(rb"(?m)^From \S+ .*\d\d:\d\d.*\n(?=[\w-]+:)", data)):
-        message = message_from_bytes(re.sub(rb"(?m)^>(?=From )", b"", raw), policy=policy.default)
-        if (body := message.get_body(("plain", "html"))) is None:
-            continue
-        content: Any = body.get_payload(decode=True)
-        try:
-            text = content.decode(body.get_content_charset("ascii")).replace("\r\n", "\n")
-        except (LookupError, UnicodeError):  # its charset is not stated, or wrongly
-            text = content.decode(detect(content, "A message"), "replace").replace("\r\n", "\n")
-        if body.get_content_subtype() == "html":
-            text = page_text(text, account)
-        yield account.without("quoted mail", _QUOTED, text) if "in-reply-to" in message else text
+        message = message_from_bytes(re.sub(rb"(?m)^>(?=From )", b"", raw))
+        # A body may come in several parts, with pictures between them, and once more as HTML.
+        parts = [part for part in message.walk() if not part.get_filename()]
+        plain = [part for part in parts if part.get_content_type() == "text/plain"]
+        for part in plain or [part for part in parts if part.get_content_type() == "text/html"]:
+            content: Any = part.get_payload(decode=True)
+            try:
+                text = content.decode(part.get_content_charset("ascii"))
+            except (LookupError, UnicodeError):  # its charset is not stated, or wrongly
+                text = content.decode(detect(content, "A message"), "replace")
+            text = normalise(text) if plain else page_text(text, account)
+            yield account.without("quoted mail", _QUOTED, text) if "in-reply-to" in message else text
 
 
 def _paragraphs(blocks: Any) -> Iterator[str]:

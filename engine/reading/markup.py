@@ -85,7 +85,7 @@ def _block_text(block: Any) -> str:
         if block.tag != "pre":
             run = re.sub(r"[ \t\n]+", " ", run or "").strip(" ")
         ended = re.sub(" ?\u2028 ?", "\n", run or "").removesuffix("\n")
-        return [ended if ended.strip() else ""] if run else []
+        return [ended.rstrip()] if run else []
 
     paragraphs = lines(block.text)
     for child in block:

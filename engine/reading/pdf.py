@@ -18,6 +18,7 @@ _UNNAMED |= dict(enumerate(_LIGATURES, 0x0B)) | dict(enumerate(_LIGATURES, 0x1B)
 class _Line(NamedTuple):
     text: str
     height: float  # above the foot of its page
+    end_height: float  # lower, if pdfium has joined a hyphenated line to the next
 
 
 def pdf_text(name: str, data: bytes, account: Account) -> str:
@@ -30,17 +31,17 @@ def pdf_text(name: str, data: bytes, account: Account) -> str:
     if empty := [number for number, page in enumerate(pages, 1) if not page]:
         lost = f"{plural(len(empty), 'page')} of {name}, from page {empty[0]}"
         account.notices.append(f"Could not read any text on {lost}: blank, pictures or damaged.")
-    drops = [above.height - below.height for page in pages for above, below in pairwise(page)]
+    drops = [above.end_height - below.height for page in pages for above, below in pairwise(page)]
     steps = sorted(drop for drop in drops if drop > 2) or [0]
     gap = 1.4 * steps[len(steps) // 4]  # more than the usual step from line to line
     for page in (page for page in pages if len(page) > 1):
-        if page[-1].text.strip("-– ").isdecimal() and page[-2].height - page[-1].height > gap:
+        if page[-1].text.strip("-– ").isdecimal() and page[-2].end_height - page[-1].height > gap:
             account.removed["page numbers"] += len(page.pop().text)
-    foot = min(page[-1].height for page in pages if page)
+    foot = min(page[-1].end_height for page in pages if page)
     lines = []
     for page in filter(None, pages):
-        for line, below in pairwise([*page, _Line("", foot)]):
-            lines += [line.text, ""] if line.height - below.height > gap else [line.text]
+        for line, below in pairwise([*page, _Line("", foot, foot)]):
+            lines += [line.text, ""] if line.end_height - below.height > gap else [line.text]
     return laid_out(_unwrapped(lines))
 
 
@@ -52,8 +53,9 @@ def _lines(page: Any) -> list[_Line]:
     lines = []
     for line in re.finditer(r"(?s)(?!\r\n)[^ \n].*?(?=\r\n|\Z)", "".join(map(chr, codes))):
         whole = line[0].encode("utf-16", "surrogatepass").decode("utf-16", "ignore")  # emoji come in halves
-        _, bottom, _, _ = characters.get_charbox(line.end() - 1, loose=True)
-        lines.append(_Line(whole.translate(_UNNAMED).rstrip(), bottom))
+        ends = line.start(), line.start() + len(line[0].rstrip(" ")) - 1
+        heights = (characters.get_charbox(place, loose=True)[1] for place in ends)
+        lines.append(_Line(whole.translate(_UNNAMED).rstrip(), *heights))
     page.close()
     return lines
 

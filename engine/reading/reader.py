@@ -154,6 +154,8 @@ class Reader:
             text = documents.document_text(name, data, kind, account)
             self._spend(name, len(text))
             account.steps[f"the words of the {kind}"] = None
+            if kind in ("mail", "notebook"):
+                self.modes.add("text")
             return self._unwrapped(name, normalised([text, "\n"]))
 
         # In a folder, a named encoding must not turn pictures into text.

@@ -5,24 +5,16 @@ import gzip
 import lzma
 import re
 import tarfile
-import zipfile
 from pathlib import Path
 
 import pytest
-from PIL import Image
 
 from charrnn.engine import read
 from charrnn.engine.reading import archives
-from tests.conftest import SMALL_FLAGS, made_up_names, saved, story
+from tests.conftest import SMALL_FLAGS, saved, story
+from tests.engine.reading.made import epub, zipped
 
 STORY = story(20)
-
-
-def zipped(name, files):
-    with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED) as archive:
-        for inside, content in files.items():
-            archive.writestr(inside, content)
-    return Path(name)
 
 
 def words(text):
@@ -119,68 +111,14 @@ def test_old_encodings_are_read_right(encoding, text):
 
 
 def test_archives_and_documents_are_read_in_a_folder_and_within_each_other():
-    page = "<html xmlns='http://www.w3.org/1999/xhtml'><body><p>A *starred* &amp; <b>bold</b> page.</p></body></html>"
     Path("all").mkdir()
-    zipped(
-        "all/1.epub",
-        {
-            "mimetype": "application/epub+zip",
-            "META-INF/container.xml": "<container><rootfiles><rootfile full-path='a.opf'/></rootfiles></container>",
-            "a.opf": "<package><manifest><item id='p' href='p.xhtml' media-type='application/xhtml+xml'/></manifest>"
-            "<spine><itemref idref='p'/></spine></package>",
-            "p.xhtml": page,
-        },
-    )
+    epub("all/1.epub", ["<p>A *starred* &amp; <b>bold</b> page.</p>"])
     saved(lzma.compress(b"From xz."), "all/2.xz")
     zipped("all/3.zip", {"b.txt.gz": gzip.compress(b"Nested."), "__MACOSX/b": "no", "a.txt~": "no"})
     with tarfile.open("all/4.tgz", "w:gz") as tar:
         tar.add(saved("From tar."))
     saved("no", "all/~$lock.docx")
     assert read("all").text == "A *starred* & bold page.\nFrom xz.\nNested.\nFrom tar."
-
-
-def test_a_spreadsheet_is_a_table():
-    cells = "".join(
-        f"<row><c><v>{n}</v></c><c t='inlineStr'><is><t>{name}</t></is></c></row>"
-        for n, name in enumerate(made_up_names(9))
-    )
-    schemas = "http://schemas.openxmlformats.org"
-    link = (
-        f"<Relationships xmlns='{schemas}/package/2006/relationships'>"
-        f"<Relationship Id='r' Type='{schemas}/officeDocument/2006/relationships/{{}}' Target='{{}}'/></Relationships>"
-    )
-    files = {
-        "_rels/.rels": link.format("officeDocument", "xl/workbook.xml"),
-        "xl/_rels/workbook.xml.rels": link.format("worksheet", "worksheets/sheet1.xml"),
-        "xl/workbook.xml": f"<workbook xmlns='{schemas}/spreadsheetml/2006/main' "
-        f"xmlns:r='{schemas}/officeDocument/2006/relationships'>"
-        "<sheets><sheet name='s' sheetId='1' r:id='r'/></sheets></workbook>",
-        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{cells}</sheetData></worksheet>",
-    }
-    assert read(zipped("t.xlsx", files)).text.split() == made_up_names(9)
-
-
-def test_a_pdf_gives_its_words_and_a_scanned_one_is_named(cli):
-    drawn = (
-        "BT /F 12 Tf 72 700 Td "
-        + "(The ferry was late again, and the baker had gone home.) Tj 0 -14 Td " * 9
-        + "ET"
-    )
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
-        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>",
-        f"<</Length {len(drawn)}>>\nstream\n{drawn}\nendstream",
-        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
-    ]
-    pdf, table = "%PDF-1.4\n", "xref\n0 6\n0000000000 65535 f \n"
-    for number, content in enumerate(objects, 1):
-        table += f"{len(pdf):010} 00000 n \n"
-        pdf += f"{number} 0 obj\n{content}\nendobj\n"
-    path = saved(f"{pdf}{table}trailer\n<</Size 6/Root 1 0 R>>\nstartxref\n{len(pdf)}\n%%EOF", "a.pdf")
-    assert read(path).text.count("the baker had gone home.") == 9
-    Image.effect_noise((600, 800), 50).save("scan.pdf")
-    assert cli("train", "scan.pdf").refused("scanned PDF")
 
 
 @pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, None])

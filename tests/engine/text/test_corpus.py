@@ -1,4 +1,5 @@
 import unicodedata
+from itertools import accumulate
 from pathlib import Path
 
 import pytest
@@ -129,6 +130,25 @@ def test_lists_are_told_from_other_text():
         builtin.python_manual()[:100_000],
     ):
         assert guess_mode(text).mode == "text"
+
+
+def test_lines_that_belong_together_are_not_a_list():
+    names = made_up_names()[::-7]
+    rows = ["".join(".#"[(n * place) % 7 == 1] for place in range(20)) for n in range(60)]
+
+    def grouped(lines, sizes):
+        return "".join(
+            line + "\n" * (1 + (n % sum(sizes) + 1 in accumulate(sizes))) for n, line in enumerate(lines)
+        )
+
+    cards = "".join(f"Name: {name}\nCost: {len(name)}\n" for name in names)
+    tunes = grouped([f"{name}|{name[::-1]}|" for name in names], [30, 25])
+    haiku = grouped([f"{name} sleeps" for name in names], [3])
+    for text in (cards, tunes, haiku, "\n".join(rows), grouped(rows, [5, 8])):
+        assert guess_mode(text).mode == "text"
+    films = [f"{name}: The Return" for name in names]
+    for text in (grouped(names, [4, 9, 20]), "\n".join(films), "\n".join(name[:4] for name in names)):
+        assert guess_mode(text).mode == "list"
 
 
 def test_the_public_corpora_get_the_right_mode(shared):
