@@ -16,6 +16,7 @@ from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.errors import CharRNNError, reason
 from charrnn.engine.storage import atomic, small_tables
 from charrnn.engine.storage.migrations import migrate
+from charrnn.engine.storage.paths import READY_PATHS
 from charrnn.engine.values.record import FORMAT, Record
 
 _KEY = "charrnn"
@@ -103,6 +104,9 @@ def _record(path: Path, file: Any) -> Record:
         raise CharRNNError(
             f"{path} has format {fields['format']}, newer than this version's {FORMAT}. Upgrade charrnn-tui"
         )
+    # A ready-made model does not name itself, and a run before format 3 names only its parent.
+    names = (name for name, ready in READY_PATHS.items() if ready == path or name == fields.get("parent"))
+    fields["starter"] = fields.get("starter") or next(names, None)
     try:
         return msgspec.convert(migrate(fields), Record)
     except (msgspec.ValidationError, CharRNNError) as error:

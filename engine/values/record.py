@@ -66,6 +66,7 @@ class Record:
     id: str = field(default_factory=lambda: uuid4().hex)
     progress: Progress = field(default_factory=Progress)
     parent: str | None = None  # the name of the model that it started from
+    starter: str | None = None  # the ready-made model that it is or descends from, whose credits go with it
     heldout_loss: float | None = None  # of the kept weights
     counting_loss: float | None = None
     train_curve: list[Point] = field(default_factory=list)

@@ -173,3 +173,10 @@ def test_the_ready_made_model_is_small_good_and_credited(cli, shared):
     text, ready = (shared / "corpora/shakespeare.txt").read_text(), load("shakespeare-ready")
     assert math.isclose(ready.score(text[int(len(text) * 0.9) :]).loss, ready.heldout_loss, abs_tol=0.01)
     assert ready.heldout_loss < 1.45 and "Karpathy" in cli("info", "shakespeare-ready").out
+
+
+def test_a_model_knows_the_starter_that_it_descends_from(model):
+    assert load("names-ready").record.starter == "names-ready" and model.record.starter is None
+    record, best, _ = model_file.read(model.path)
+    model_file.write(Path("child.safetensors"), replace(record, parent="english-ready"), best)
+    assert load("child.safetensors").record.public().starter == "english-ready"
