@@ -4,8 +4,10 @@ NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 PYTHON ?= $(shell for each in $(CANDIDATES); do $$each $(NEW_ENOUGH) && echo $$each && break; done)
 DATA ?= ../shared
 BIN := .venv/bin
+CPU_INDEX := https://download.pytorch.org/whl/cpu
+FROM_CPU_INDEX := --disable-pip-version-check --index-url $(CPU_INDEX)
 
-.PHONY: run test lint bench endurance packaging recording english-ready names-ready environment
+.PHONY: run test lint bench endurance packaging recording english-ready europe-ready names-ready environment
 
 run: .venv/installed
 	$(BIN)/charrnn-tui $(ARGS)
@@ -32,7 +34,7 @@ packaging: .venv/installed-dev
 recording: .venv/installed-dev
 	$(BIN)/python docs/record.py
 
-english-ready names-ready: .venv/installed
+english-ready europe-ready names-ready: .venv/installed
 	$(BIN)/python corpora/recipes/build.py $@ $(DATA)
 
 # Made again if its Python is too old, or went away in an upgrade.
@@ -43,8 +45,18 @@ environment:
 
 .venv/pyvenv.cfg: environment ;
 
+# On Linux the ordinary PyTorch brings several GB of CUDA, which only an NVIDIA GPU can use.
+# Only PyTorch itself comes from its own index, and that has 10 seconds to answer.
+.venv/cpu-torch: constraints.txt .venv/pyvenv.cfg
+	@if [ "$$(uname -s)" = Linux ] && [ ! -e /dev/nvidia0 ] && ! nvidia-smi -L >/dev/null 2>&1; then \
+	  timeout 10 $(BIN)/pip index versions torch --retries 0 $(FROM_CPU_INDEX) >/dev/null 2>&1 && { \
+	    $(BIN)/pip install --no-deps -c constraints.txt torch $(FROM_CPU_INDEX) || \
+	    $(BIN)/pip install --no-deps torch $(FROM_CPU_INDEX); } || \
+	  echo "Could not get PyTorch's CPU build. Installing the ordinary one, which is larger."; fi
+	@touch $@
+
 # The pinned versions have no wheels for the newest Python or an older macOS. There, any that fit will do.
-.venv/installed: pyproject.toml constraints.txt .venv/pyvenv.cfg
+.venv/installed: pyproject.toml .venv/cpu-torch
 	$(BIN)/pip install -c constraints.txt -e . || $(BIN)/pip install -e .
 	touch $@
 
