@@ -130,7 +130,10 @@ def _swap_each(
         trails = [trail for trail, _ in read]
         if len(swaps) % 8 == 0:
             yield
-    scores = stepper.scores(batch, np.array([trail.recalled for trail in trails]))
+    text = stepper.alphabet.decode(ids)
+    texts = [text, *(text[:place] + swap + text[place + 1 :] for place, swap in enumerate(swaps))]
+    tails = [states[0].tail + each for each in texts]
+    scores = stepper.scores(batch, np.array([trail.recalled for trail in trails]), tails)
     true, *swapped = (surprise(each, target) for each in scores)
     return swaps, [each - true for each in swapped]
 

@@ -25,14 +25,15 @@ class TextScorer:
     def __init__(self, record: Record, weights: Weights, device: Device, notify: Notify) -> None:
         keep_freed_memory()
         self._alphabet = Alphabet(record.alphabet)
-        self._item_end = record.rules.item_end
+        self._item_end = record.item_end
+        self._own = record.own
         self._notify = notify
         self._network = Network(record.shape, weights).to(choose_device(device, notify))
 
     def parts(
         self, pieces: Iterable[str], per_line: bool, without: Collection[str]
     ) -> Iterator[tuple[str, Floats, Score]]:
-        scorer = Scorer(self._network, self._alphabet, usable_threads(), without)
+        scorer = Scorer(self._network, self._alphabet, usable_threads(), without, self._own)
         unknown: set[str] = set()
         for part, losses in (self._lines if per_line or self._item_end else self._in_order)(scorer, pieces):
             skipped = len(part) + len(self._item_end) - len(losses)

@@ -9,6 +9,7 @@ import numpy as np
 
 from charrnn.engine.common.arrays import Floats
 from charrnn.engine.network.stepper import State, Stepper
+from charrnn.engine.network.wording import TAIL
 from charrnn.engine.text.contexts import NOTHING
 
 
@@ -24,11 +25,8 @@ def scores_in_place(stepper: Stepper, state: State) -> Generator[Floats, int, No
     gates, outputs = np.empty(4 * shape.hidden, np.float32), np.empty(head.weights.shape[1], np.float32)
     i, f, g, o = np.split(gates, 4)
     direct, trust = outputs[: shape.symbols], outputs[shape.symbols : -1]
-    read_contexts, trail, ones = (
-        stepper.contexts.read,
-        state.trail,
-        np.ones(1 + len(shape.contexts), np.float32),
-    )
+    read_contexts, ones, wording = stepper.contexts.read, stepper.switches.row_weights, stepper.wording
+    trail, tail = state.trail, state.tail
     while True:
         inputs.dot(head.weights, outputs)
         np.tanh(trust, trust)
@@ -37,8 +35,13 @@ def scores_in_place(stepper: Stepper, state: State) -> Generator[Floats, int, No
         scores += direct
         if trail.recalled != NOTHING:
             scores[trail.recalled] += outputs[-1]
+        for bias in wording:
+            scores += bias(tail)
 
-        trail, rows = read_contexts(trail, (yield scores))
+        symbol = yield scores
+        trail, rows = read_contexts(trail, symbol)
+        if wording:
+            tail = tail[-TAIL:] + stepper.alphabet.symbols[symbol]
         ones.dot(stepper.table.take(rows, 0), x)
         inputs.dot(lstm.weights, gates)
         np.tanh(gates, gates)

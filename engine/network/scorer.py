@@ -14,10 +14,12 @@ from charrnn.engine.common.slices import Sliced, finish
 from charrnn.engine.hardware.threads import in_parallel, shares, single_threaded
 from charrnn.engine.network.model import BatchState, Dropout, Network
 from charrnn.engine.network.switches import Switches
+from charrnn.engine.network.wording import lean_to
 from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.batches import Batch, Examples, Spans, cut_by_length
 from charrnn.engine.text.bulk_contexts import examples_of
 from charrnn.engine.text.contexts import NOTHING, REACH
+from charrnn.engine.values.form import OwnText
 from charrnn.engine.values.settings import LONGEST_NGRAM
 
 _SLICE_FLOPS = 6e8  # on each thread: a few milliseconds
@@ -30,17 +32,27 @@ class Scorer:
     """Reads text with a network that it is lent, in slices of a few milliseconds. Use it `single_threaded`."""
 
     def __init__(
-        self, network: Network, alphabet: Alphabet, threads: int = 1, without: Collection[str] = ()
+        self,
+        network: Network,
+        alphabet: Alphabet,
+        threads: int = 1,
+        without: Collection[str] = (),
+        own: OwnText | None = None,
     ) -> None:
         self.network, self.alphabet = network, alphabet
         self._switches = Switches(network.shape, without)
+        self._lean = lean_to(alphabet.symbols, own) if own and self._switches.lookups else None
         self._device = network.table.device
         self._threads = threads if self._device.type == "cpu" else 1
         dense = network.shape.weights - network.table.numel()
         self._slice = min(8192, int(_SLICE_FLOPS / 2 / dense)) if self._device.type == "cpu" else 1 << 14
 
     def examples(self, batch: Batch) -> Examples:
-        return examples_of(batch, self.alphabet, self.network.shape)
+        """With a lean, each position has one more row: the number of the word that it is in the middle of."""
+        examples = examples_of(batch, self.alphabet, self.network.shape)
+        if not self._lean:
+            return examples
+        return examples._replace(rows=np.dstack([examples.rows, self._lean.numbers(batch)]))
 
     def mean_loss(self, batches: Iterable[Examples]) -> Sliced[float]:
         total, count = 0.0, 0
@@ -133,16 +145,20 @@ class Scorer:
 
     def _scores(self, examples: Examples, state: BatchState) -> tuple[torch.Tensor, BatchState]:
         """(time × batch, symbols), with only the sources that are on; and the last state."""
-        switches = self._switches
-        rows = self._tensor(switches.rows(examples.rows))
+        switches, count = self._switches, examples.recalled.size
+        rows = self._tensor(switches.rows(examples.rows[..., : len(switches.row_weights)]))
         recalled = self._tensor(np.where(switches.recall, examples.recalled, NOTHING))
-        weights = self._tensor(switches.row_weights).expand(recalled.numel(), -1)
-        masks = Dropout(rows=None if switches.lookups else weights)
+        masks = Dropout(
+            rows=None if switches.lookups else self._tensor(switches.row_weights).expand(count, -1)
+        )
         if switches.memory:
-            return self.network(rows, recalled, state, masks)[:2]
-        # Each character is a sequence of its own, read from zeros.
-        blank = self.network.blank_state(recalled.numel())
-        return self.network(rows.flatten(0, 1)[None], recalled.reshape(1, -1), blank, masks).scores, state
+            scores, state, _ = self.network(rows, recalled, state, masks)
+        else:  # each character is a sequence of its own, read from zeros
+            blank = self.network.blank_state(count)
+            scores = self.network(rows.flatten(0, 1)[None], recalled.reshape(1, -1), blank, masks).scores
+        if self._lean:
+            scores = scores + self._tensor(self._lean.by_number(examples.rows[..., -1].ravel()))
+        return scores, state
 
     def _tensor(self, array: object) -> torch.Tensor:
         return torch.as_tensor(array, device=self._device)

@@ -4,9 +4,10 @@ At that size a call's overhead is most of the cost, and numpy's is lower than Py
 Every array may have a leading batch dimension, to read many texts at once.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
 from functools import cached_property, partial
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +17,10 @@ from charrnn.engine.common.modes import END
 from charrnn.engine.network import cells
 from charrnn.engine.network.fused import FusedHead, FusedLSTM
 from charrnn.engine.network.switches import Switches
+from charrnn.engine.network.wording import TAIL, Limits, lean_to
 from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.contexts import NOTHING, ContextReader, Trail
+from charrnn.engine.values.form import Form
 from charrnn.engine.values.record import Record
 from charrnn.engine.values.settings import STATES, Clamp, Unit
 
@@ -30,6 +33,7 @@ class State(NamedTuple):
     layers: list[dict[str, Floats]]  # each one's states and gates, by the names in cells.py
     embedded: Floats  # the last input
     trail: Trail  # of a single text; a batch has its contexts worked out in bulk
+    tail: str = ""  # the last characters of a single text, which decide what wording.py adds
 
     def activation(self, unit: Unit) -> float:
         return float(self.shown(unit.layer, unit.state)[unit.unit])
@@ -46,8 +50,16 @@ class State(NamedTuple):
 
     def repeated(self, count: int) -> "State":
         """A single text's state, as a batch."""
-        layers = [{name: values[None] for name, values in layer.items()} for layer in self.layers]
-        return State(layers, self.embedded[None], self.trail).take(np.zeros(count, int))
+        return side_by_side([self]).take(np.zeros(count, int))
+
+
+def side_by_side(states: Sequence[State]) -> State:
+    """Single texts' states, as one batch."""
+    layers = [
+        {name: np.array([state.layers[number][name] for state in states]) for name in STATES if name in layer}
+        for number, layer in enumerate(states[0].layers)
+    ]
+    return State(layers, np.array([state.embedded for state in states]), states[0].trail)
 
 
 class Stepper:
@@ -62,13 +74,16 @@ class Stepper:
         without: Collection[str] = (),
     ) -> None:
         self.shape = shape = record.shape
-        self.alphabet, self.item_end, self._clamps = alphabet, record.rules.item_end, clamps
+        self.alphabet, self.item_end, self._clamps = alphabet, record.item_end, clamps
         for clamp in clamps:
             shape.require_unit(clamp.unit)
         self._end_id = alphabet.index.get(self.item_end)
         self.contexts = ContextReader(alphabet, shape)
         self.table = weights["table"]
         self.switches = Switches(shape, without)
+        self.own, self._form = record.own, record.form
+        self._lean = record.own and lean_to(alphabet.symbols, record.own)
+        self.limits: Limits | None = None
         self.head = FusedHead(shape, weights)
         self._layers: list[Callable[[Floats, Floats, Floats], dict[str, Floats]]] = []
         for number in range(shape.layers):
@@ -82,6 +97,15 @@ class Stepper:
         """The same network with just these sources off. It can read on from any state of this one."""
         other = copy(self)
         other.switches = Switches(self.shape, sources)
+        return other
+
+    def limited(self, only: Iterable[str] = (), never: Sequence[str] = ()) -> "Stepper":
+        """The same network, writing no word but those of `only`, if it has any, and nothing of `never`."""
+        free, other = copy(self), copy(self)
+        free.limits = None
+        other.limits = (
+            Limits(self.alphabet.symbols, only, never, free._chances_along) if only or never else None
+        )
         return other
 
     @property
@@ -106,21 +130,26 @@ class Stepper:
         if symbol == self._end_id:
             return self.start()
         trail, rows = self.contexts.read(state.trail, symbol)
-        return self._step(state, rows, trail)
+        tail = (
+            state.tail[-TAIL:] + self.alphabet.symbols[symbol : symbol + 1]
+        )  # the start symbol adds nothing
+        return self._step(state, rows, trail, tail)
 
-    @cached_property
+    @property
     def opening(self) -> str:
         """What to read before unprimed writing, so that it starts where a record does, or else a line."""
+        return self.form.opening
+
+    @cached_property
+    def form(self) -> Form:
+        """A model that was stored without one has it guessed, from how often it expects a blank line."""
         end = self.alphabet.index.get(END)
-        if self.item_end or end is None:
-            return ""
+        if self._form or self.item_end or end is None:
+            return self._form or Form("sentence" if end is None else "line", "")
         line_end = next((stop for stop in ".。" if stop in self.alphabet.index), "") + END
-        for text in (line_end, END):
-            scores = self.scores(self.read_text(text))
-            odds = np.exp(scores - scores.max())
-            if odds[end] > _BLANK_LINES * odds.sum():
-                return line_end + END
-        return line_end
+        if any(_softmax(self.scores(self.read_text(text)))[end] > _BLANK_LINES for text in (line_end, END)):
+            return Form("record", line_end + END, END + END)
+        return Form("line", line_end)
 
     def read_text(self, text: str, skimmed: str = "") -> State:
         """`skimmed` comes before `text`, and reaches only the contexts, which is far quicker."""
@@ -135,14 +164,31 @@ class Stepper:
         """One more character for each text of a batch, given as its table rows: (batch, 1 + contexts)."""
         return self._step(state, rows, state.trail)
 
-    def scores(self, state: State, recalled: Ids | None = None) -> Floats:
-        """One for each symbol that could come next. A batch needs its `recalled` characters."""
+    def scores(self, state: State, recalled: Ids | None = None, tails: Sequence[str] = ()) -> Floats:
+        """One for each symbol that could come next. A batch needs its `recalled` characters and its texts' `tails`."""
         raised = state.trail.recalled if recalled is None else recalled
-        return self.head(
+        scores = self.head(
             state.layers[-1]["hidden"], state.embedded, raised if self.switches.recall else NOTHING
         )
+        for bias in self.wording:
+            scores += bias(state.tail) if recalled is None else np.array([*map(bias, tails)] or 0, np.float32)
+        return scores
 
-    def _step(self, state: State, rows: list[int] | Ids, trail: Trail) -> State:
+    @property
+    def wording(self) -> list[Callable[[str], Floats]]:
+        """What is added to the network's own scores: each is worked out from the text's tail."""
+        return [each for each in (self._lean if self.switches.lookups else None, self.limits) if each]
+
+    def _chances_along(self, word: str) -> Floats:
+        """The probabilities before and after each of its letters, where nothing else has been read."""
+        states = accumulate(
+            self.alphabet.encode(word).tolist(),
+            self.read,
+            initial=self.read_text("" if self.item_end else " "),
+        )
+        return np.array([_softmax(self.scores(state)) for state in states])
+
+    def _step(self, state: State, rows: list[int] | Ids, trail: Trail, tail: str = "") -> State:
         switches = self.switches
         x = embedded = switches.row_weights.dot(self.table.take(switches.rows(rows), axis=0))  # a quick sum
         if not switches.memory:
@@ -154,7 +200,7 @@ class Stepper:
                 self._clamp(values, len(layers))
             x = values["hidden"]
             layers.append(values)
-        return State(layers, embedded, trail)
+        return State(layers, embedded, trail, tail)
 
     def _clamp(self, values: dict[str, Floats], layer: int) -> None:
         here = [clamp for clamp in self._clamps if clamp.unit.layer == layer]
@@ -163,3 +209,8 @@ class Stepper:
             values[clamp.unit.state][..., unit] = clamp.value
             if clamp.unit.state == "cell":  # the hidden state is made from it
                 values["hidden"][..., unit] = values["output"][..., unit] * np.tanh(np.float32(clamp.value))
+
+
+def _softmax(scores: Floats) -> Floats:
+    odds: Floats = np.exp(scores - scores.max())
+    return odds / float(odds.sum())

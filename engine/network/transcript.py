@@ -11,6 +11,7 @@ from charrnn.engine.values.results import Column, Guess
 from charrnn.engine.values.settings import Sampling
 
 MOST_KEPT = 10_000
+_BARRED = 99.0  # nats, in place of infinity, for a character that the user typed and the model may not write
 
 
 def within_limit(text: str) -> str:
@@ -49,7 +50,7 @@ class Transcript:
 
     def append(self, char: str) -> None:
         symbol = self.stepper.alphabet.index[char]
-        self.surprises.append(surprise(self.scores(len(self)), symbol))
+        self.surprises.append(min(surprise(self.scores(len(self)), symbol), _BARRED))
         self.states.append(self.stepper.read(self.states[-1], symbol))
         self.text += char
 
@@ -82,5 +83,6 @@ class Transcript:
         read, char = self.text[position - 1] if position else "", self.text[position : position + 1]
         if not char:
             return Column(read, guesses)
-        came = Guess(char, float(chances[self.stepper.alphabet.index[char]]))
-        return Column(read, guesses, came, self.surprises[position])
+        symbol = self.stepper.alphabet.index[char]
+        rank = 1 + int((scores > scores[symbol]).sum())
+        return Column(read, guesses, Guess(char, float(chances[symbol])), self.surprises[position], rank)

@@ -23,6 +23,8 @@ from charrnn.engine.values.settings import Shape
 _HOLE = "\udfff"  # half a character, which no corpus holds
 _MOST_READ = 500_000  # characters
 _SMALL_TEXT = 250_000  # characters; a network that has read more knows few words but its corpus's
+# The lean costs about 0.01 in held-out loss. It is lighter where new words are commoner than in English prose.
+_LEAN, _ENGLISH_SAID_ONCE = 2.0, 0.25
 _FEWEST_RECORDS, _ENOUGH_RECORDS = 3, 8
 _USUAL_RECORD = 2000  # characters; longer ones, such as conversations, are written only when asked for
 _LONGEST_LINE = 150  # on average, in a text that is made of lines and not of paragraphs
@@ -43,11 +45,10 @@ def study(split: Split, shape: Shape) -> tuple[Form | None, OwnText | None]:
     records = records_in(text, form.gap) if form.gap else []
     seen = {*map(fingerprint, text.split(END) + records)}
     # Where a few words make all the titles, as with playing cards, a new record may well have an old one.
-    in_titles = Counter(words_in(" ".join(record.partition(END)[0] for record in records)))
-    has_new_titles = (
-        bool(form.labels) and sum(count == 1 for count in in_titles.values()) > in_titles.total() / 4
-    )
-    return form, OwnText(" ".join(sorted(set(words))), tuple(sorted(seen)), has_new_titles)
+    in_titles = words_in(" ".join(record.partition(END)[0] for record in records))
+    has_new_titles = bool(form.labels) and _share_said_once(in_titles) > 0.25
+    lean = round(_LEAN * _ENGLISH_SAID_ONCE / max(_ENGLISH_SAID_ONCE, _share_said_once(words)), 2)
+    return form, OwnText(" ".join(sorted(set(words))), lean, tuple(sorted(seen)), has_new_titles)
 
 
 def record_starts(corpus: Corpus, trained: Spans) -> Ids:
@@ -89,6 +90,11 @@ def find_form(text: str) -> Form:
 
 def records_in(text: str, gap: str) -> list[str]:
     return [record.strip(END) for record in re.split(_gap_pattern(gap), text) if record.strip()]
+
+
+def _share_said_once(words: list[str]) -> float:
+    """This is also about how often the next word is a new one (Good and Turing's estimate)."""
+    return sum(count == 1 for count in Counter(words).values()) / max(1, len(words))
 
 
 def _gap_pattern(gap: str) -> str:

@@ -1,5 +1,6 @@
 """Words, which are runs of letters in either case; and which characters would lead away from a set of them."""
 
+import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable
@@ -30,15 +31,24 @@ def words_in(text: str) -> list[str]:
     return [word for word in spaced.split() if len(word) <= LONGEST_WORD]
 
 
+def distinct_words(pieces: Iterable[str]) -> set[str]:
+    """Of a text of any length, given a piece at a time."""
+    spaced, rest = set[str](), ""
+    for piece in pieces:
+        *whole, rest = re.split(r"\s", rest + piece)
+        spaced.update(whole)
+    return set(words_in(" ".join([*spaced, rest])))
+
+
 class Vocabulary:
     """Owns some words, sorted, so that those with the same start stand together."""
 
     def __init__(self, symbols: str, words: Iterable[str]) -> None:
-        self._words = sorted(words)
+        self.words = sorted(words)
         self.letters = "".join(filter(is_letter, symbols))
         self._lower = {ord(char): char.lower()[0] for char in self.letters}
-        self._adds = np.array([self._lower.get(ord(char), "") for char in symbols])  # to a word, by symbol
-        self.ends_word: Flags = self._adds == ""
+        self.adds = np.array([self._lower.get(ord(char), "") for char in symbols])  # to a word, by symbol
+        self.ends_word: Flags = self.adds == ""
 
     def last_word(self, text: str) -> str:
         """The letters that `text` ends in, as they stand."""
@@ -50,9 +60,9 @@ class Vocabulary:
     def leaving(self, start: str, but: frozenset[str] = frozenset()) -> Flags:
         """By symbol: whether after `start` it rules out all of the words. None does if they are ruled out already."""
         start = self.lower(start)
-        begun = self._words[bisect_left(self._words, start) : bisect_left(self._words, start + "\U0010ffff")]
+        begun = self.words[bisect_left(self.words, start) : bisect_left(self.words, start + "\U0010ffff")]
         following = {word[len(start) : len(start) + 1] for word in begun if word not in but}
-        if not start:
+        if following and not start:
             following.add("")
-        leaves: Flags = ~np.isin(self._adds, list(following)) & bool(following)
+        leaves: Flags = ~np.isin(self.adds, list(following)) & bool(following)
         return leaves

@@ -42,6 +42,7 @@ class OwnText:
     """Taken from a small training text, so that writing needs no corpus. It is private: no export keeps it."""
 
     words: str  # in lower case, sorted, with spaces between
+    lean: float  # nats taken from the score of a character that would spell any other word
     seen: tuple[int, ...] = ()  # the `fingerprint` of each of its lines and records
     has_new_titles: bool = False  # whether each record has a name of its own, as recipes do and cards do not
 

@@ -1,60 +1,89 @@
 """Finding a number of items that meet an order."""
 
 from dataclasses import replace
-from itertools import islice
+from itertools import cycle, islice
 
 import numpy as np
 
+from charrnn.corpora.words import is_obscene
 from charrnn.engine.common.errors import CharRNNError, Notify
 from charrnn.engine.common.modes import END
 from charrnn.engine.common.slices import Sliced
+from charrnn.engine.network.gumbel import draw_each
 from charrnn.engine.network.sampler import write
-from charrnn.engine.network.stepper import Stepper
+from charrnn.engine.network.stepper import State, Stepper
+from charrnn.engine.reading.normalising import normalise
 from charrnn.engine.text.alphabet import Alphabet, name_some
+from charrnn.engine.text.corpus import Corpus
+from charrnn.engine.text.words import distinct_words, words_in
+from charrnn.engine.values.form import OwnText, fingerprint
 from charrnn.engine.values.order import Order
 from charrnn.engine.values.settings import Sampling
+from charrnn.engine.writing.frames import Frame, Record, Sentence, frame_for
 from charrnn.engine.writing.neighbours import Neighbours
-from charrnn.engine.writing.steering import Steerer, Weighted
+from charrnn.engine.writing.steering import Draft, Steerer, by_weight
 
 _AT_ONCE = 256  # items started together
-_FRUITLESS_ROUNDS = 8  # in a row, before the search gives up
-_STEERED_ROUNDS = 3  # of tries that are pooled before the best are chosen
+_TEXTS_IN_ROUND = 80  # the most lines, sentences or records that one round looks for
+_POOLED = 3  # steered tries are chosen from this many times as many items
+_LEAD_IN = 800  # characters
+# How long a search goes on without finding any, in about seconds. It is counted and not timed, so a seed repeats.
+_PATIENCE, _CHARACTER_SECONDS, _WEIGHT_SECONDS = 1.5, 1.5e-5, 2e-11
 
 
 def fitted(order: Order, alphabet: Alphabet, notify: Notify) -> Order:
     """The order in the model's alphabet. One that it could never write is refused."""
     if unknown := alphabet.unknown(order.contains + ("" if order.ends_with else order.ending)):
         raise CharRNNError(f"No item can hold {name_some(unknown)}. Choose another pattern")
-    prefix, ends_with, like = (
-        alphabet.fit(text, notify, END) for text in (order.prefix, order.ends_with, order.like)
-    )
+    ends_with, like = (alphabet.fit(text, notify, END) for text in (order.ends_with, order.like))
+    prefix = alphabet.fit(order.prefix, notify, "" if order.whole == "record" else END)
     return replace(order, prefix=prefix, ends_with=ends_with, like=like)
+
+
+def allowed_words(source: OwnText | Corpus, order: Order) -> set[str]:
+    """For `Stepper.limited`: the corpus's words and the prime's; and those ordered, unless they are parts of these."""
+    words = set(source.words.split()) if isinstance(source, OwnText) else distinct_words(source.pieces())
+    last = (word for word in words_in(order.ending) if not any(each.endswith(word) for each in words))
+    within = (word for word in words_in(order.contains) if not any(word in each for each in words))
+    return words and words.union(words_in(normalise(order.prefix)), last, within)
 
 
 def find_items(
     stepper: Stepper, order: Order, count: int, sampling: Sampling, seed: int, neighbours: Neighbours | None
 ) -> Sliced[list[str]]:
-    """Up to `count`. With a `min_distance` they are distinct, and given the list's `neighbours` new and well formed."""
-    rng = np.random.default_rng(seed)
-    steerers = [Steerer(stepper, each, sampling, rng) for each in _variants(order)]
-    may_repeat = not (order.min_distance or order.like) and steerers[0].is_free
+    """Up to `count`. With a `min_distance` they are distinct, and given `neighbours` new and well formed."""
+    rng, frame, is_list = np.random.default_rng(seed), frame_for(stepper, order.whole), bool(stepper.item_end)
+    if isinstance(frame, Sentence) and order.ends_with:
+        order = replace(order, ends_with=frame.closed(order.ends_with).rstrip())
+    steerers = [Steerer(stepper, frame, each, sampling, rng) for each in _variants(order)]
+    may_repeat = is_list and not (order.min_distance or order.like) and steerers[0].is_free
     found: list[str] = []
-    seen = {"", order.like.casefold()}
-    fruitless = 0
-    while len(found) < count and fruitless < (_FRUITLESS_ROUNDS if sampling.temperature else 1):
-        fresh = []
-        for item in (
-            yield from _candidates(
-                steerers, min(count, _AT_ONCE) if may_repeat and not order.match else _AT_ONCE, order, rng
-            )
-        ):
-            if item.casefold() not in seen and order.accepts(item):
+    seen = {"", order.like.casefold(), "" if is_list else order.ending.casefold()}
+    patience = _PATIENCE
+    while len(found) < count and patience > 0:
+        wanted = min(count, _AT_ONCE) if may_repeat and not order.match else _AT_ONCE
+        if not is_list:
+            is_easy = isinstance(frame, Record) or (steerers[0].is_free and not order.match)
+            wanted = min(_TEXTS_IN_ROUND, count - len(found) + 2 if is_easy else _TEXTS_IN_ROUND)
+        fresh, effort = [], sum(steerer.effort for steerer in steerers)
+        for item in (yield from _candidates(stepper, frame, steerers, wanted, order, sampling, rng)):
+            is_rude = is_list and not (neighbours and neighbours.is_rude) and is_obscene(item)
+            if item.casefold() not in seen and order.accepts(item) and not is_rude:
                 fresh.append(item)
                 seen.add("" if may_repeat else item.casefold())
         if neighbours is not None and order.min_distance:
             fresh = yield from _new_enough(fresh, order, neighbours)
         found += fresh
-        fruitless = 0 if fresh else fruitless + 1
+        if not found and all(steerer.is_overstretched for steerer in steerers):
+            raise CharRNNError(
+                f"Found 0 of {count}: it writes none as long as {order.min_length:,}. Lower --min-length"
+            )
+        # Each one found pays for a good deal more searching, so only a trickle of them runs out of patience.
+        effort = sum(steerer.effort for steerer in steerers) - effort + _LEAD_IN
+        patience -= effort * (_CHARACTER_SECONDS + _WEIGHT_SECONDS * stepper.shape.layer_weights)
+        patience = min(_PATIENCE, patience + _PATIENCE * sum(0.1 + len(item) / 1000 for item in fresh))
+        if not (sampling.temperature or fresh):
+            break
     return found[:count]
 
 
@@ -65,9 +94,11 @@ def shortfall(found: int, wanted: int) -> str:
 def short_sample(stepper: Stepper, prime: str, length: int, sampling: Sampling, seed: int) -> Sliced[str]:
     """About `length` characters to show what a model writes, be it text or items."""
     if stepper.item_end:
-        steerer = Steerer(stepper, Order(prefix=prime), sampling, rng := np.random.default_rng(seed))
-        items = [item for item, _ in (yield from steerer.draw(length // 20, longest=len(prime) + 60))]
-        return END.join(rng.permutation(items))
+        order, rng = Order(prefix=prime, max_length=len(prime) + 60), np.random.default_rng(seed)
+        drafts = yield from Steerer(stepper, Frame(), order, sampling, rng).draw(
+            [stepper.start()] * (length // 20)
+        )
+        return END.join(rng.permutation([draft.text.removesuffix(END) for draft in drafts]))
     text, characters = prime, write(stepper, prime, length, sampling, seed)
     while some := "".join(islice(characters, 32)):
         text += some
@@ -94,18 +125,46 @@ def _variants(order: Order) -> list[Order]:
     return [*starts, *ends] or [order]
 
 
+def _origins(
+    stepper: Stepper, frame: Frame, count: int, sampling: Sampling, rng: np.random.Generator
+) -> Sliced[list[State]]:
+    """Where to start from. Lines start all over a passage of the model's own, or every one would be a title."""
+    state, text = stepper.read_text(stepper.opening), ""
+    origins = []
+    for _ in range(0 if stepper.item_end or frame.longest > Frame.longest else _LEAD_IN):
+        symbol = int(draw_each(stepper.scores(state), sampling, rng))
+        if (char := stepper.alphabet.symbols[symbol]).strip() and not text:
+            origins.append(state)
+        text = "" if frame.is_whole(text + char) else (text + char).lstrip()
+        state = stepper.read(state, symbol)
+        yield
+    return list(islice(cycle(origins or [state]), count))
+
+
 def _candidates(
-    steerers: list[Steerer], count: int, order: Order, rng: np.random.Generator
+    stepper: Stepper,
+    frame: Frame,
+    steerers: list[Steerer],
+    count: int,
+    order: Order,
+    sampling: Sampling,
+    rng: np.random.Generator,
 ) -> Sliced[list[str]]:
     """One round of draws, in the order in which to take them."""
     chosen: list[str] = []
+    is_free = order.like or (steerers[0].is_free and not (isinstance(frame, Record) and stepper.form.parts))
+    origins = yield from _origins(stepper, frame, count * (1 if is_free else _POOLED), sampling, rng)
+    old = frozenset(stepper.own.seen if stepper.own else ())
     for steerer in steerers:
-        tries: list[Weighted] = []
-        for _ in range(1 if steerer.is_free or order.like else _STEERED_ROUNDS):
-            tries += yield from steerer.draw(count)
-        # Sorting by weight plus Gumbel noise draws by weight, without putting back. The tail is mere glue.
-        keys = np.array([weight for _, weight in tries]) + rng.gumbel(size=len(tries))
-        chosen += [tries[each][0].strip() for each in (-keys).argsort()[:count]]
+        tries: list[Draft] = []
+        for first in range(0, len(origins), _AT_ONCE):
+            tries += yield from steerer.draw(origins[first : first + _AT_ONCE])
+        items = [frame.tidy(draft.text) for draft in by_weight(tries, rng)]
+        if order.ending and not (stepper.item_end or isinstance(frame, Record)):
+            starts = {tuple(item.removeprefix(order.prefix).split()[:3]): item for item in reversed(items)}
+            items = [item for item in items if item in starts.values()]  # one line, cut only in its best place
+        # The corpus's own come last. So do the unlikeliest tries, which are just glued together, and are left out.
+        chosen += sorted(items, key=lambda item: bool(old) and fingerprint(item) in old)[:count]
     if not order.like:
         return chosen
     from rapidfuzz.distance import Levenshtein

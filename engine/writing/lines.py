@@ -1,79 +1,113 @@
-"""Writing that ends where a reader would end it: at a given text, a record's end, or a line's or sentence's."""
+"""Running text that ends where it is asked to, and suggestions for how to go on from a text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 import numpy as np
 
+from charrnn.engine.common.errors import Notify
 from charrnn.engine.common.modes import END
 from charrnn.engine.common.slices import Sliced
-from charrnn.engine.network.gumbel import draw_each, write_quickly
 from charrnn.engine.network.stepper import State, Stepper
+from charrnn.engine.network.wording import TAIL, Limits
 from charrnn.engine.reading.normalising import normalise
 from charrnn.engine.text.contexts import REACH
+from charrnn.engine.values.form import fingerprint
+from charrnn.engine.values.order import Order
 from charrnn.engine.values.settings import Sampling
+from charrnn.engine.writing.frames import ANY, Next, Sentence
+from charrnn.engine.writing.steering import Steerer
 
-RECORD_END = END + END
 _READ_BACK = 300  # characters that the network reads before it suggests; recall sees further
 _SHORTEST_SENTENCE, _LONGEST_SUGGESTION = 25, 200
-_SENTENCE_END = re.compile(r"""(?<![A-Z])(?<![A-Z][a-z])(?<!Mrs)[.!?]["'”’]? $|[。！？]$""")
+_ECHO = 18  # characters of the text so far that a suggestion may say again, before it must go another way
+_ALIKE = 12  # suggestions that start with so many of the same characters count as one
+_WARMER = (0, 0.3, 0.6)  # added to the temperature in each round, until there are enough
 
 
-def until(characters: Iterator[str], stop: str) -> Iterator[str]:
+def until(characters: Iterator[str], stop: str, notify: Notify) -> Iterator[str]:
     """Up to and with the first `stop`."""
     ending = ""
     for char in characters:
         yield char
         if (ending := (ending + char)[-len(stop) :]) == stop:
             return
+    notify(f"It reached the limit without writing {stop!r}. Raise --length, or choose another --stop.")
 
 
-def write_records(
-    stepper: Stepper, prime: str, count: int, longest: int, sampling: Sampling, seed: int
-) -> list[str]:
-    """Whole records, each from a fresh start. One that has not ended by `longest` characters is dropped."""
-    records: list[str] = []
-    for number, own_seed in enumerate(
-        np.random.default_rng(seed).integers(2**62, size=2 * count + 10).tolist()
-    ):
-        if len(records) == count or number > 2 * len(records) + 10:
-            break
-        text = prime + "".join(
-            until(write_quickly(stepper, stepper.opening + prime, longest, sampling, own_seed), RECORD_END)
-        )
-        if text.endswith(RECORD_END) and text.strip():
-            records.append(text.strip(END))
-    return records
+def within_limits(characters: Iterator[str], prime: str, limits: Limits) -> Iterator[str]:
+    """Without the last word, if the length cuts that down to one that is ruled out."""
+    tail, word = prime, ""
+    for char in characters:
+        tail, word = tail[-TAIL:] + char, word + char
+        if char not in limits.vocabulary.letters:
+            yield from word
+            word = ""
+    yield from word if limits.may_end(tail) else ""
 
 
 def state_after(stepper: Stepper, text: str) -> State:
     """It depends only on the text, so undoing the text undoes the state. Unknown characters are skipped."""
-    text = stepper.opening + normalise(text)
+    text = stepper.opening + normalise(text[-2 * REACH :])
     return stepper.read_text(text[-_READ_BACK:], skimmed=text[-_READ_BACK - REACH : -_READ_BACK])
 
 
-def suggest(stepper: Stepper, state: State, count: int, sampling: Sampling, seed: int) -> Sliced[list[str]]:
-    """Up to `count` different ways to finish the line or the sentence, written side by side."""
-    rng, symbols = np.random.default_rng(seed), stepper.alphabet.symbols
-    texts = [""] * (count + 2)  # some will be the same, or never end
-    state, trails, going = state.repeated(len(texts)), [state.trail] * len(texts), list(range(len(texts)))
-    for _ in range(_LONGEST_SUGGESTION):
-        scores = stepper.scores(state, np.array([trail.recalled for trail in trails]))
-        drawn = draw_each(scores, sampling, rng).tolist()
-        for number, symbol in zip(going, drawn, strict=True):
-            texts[number] += symbols[symbol]
-        places = [place for place, number in enumerate(going) if not _is_whole(texts[number])]
-        if not places:
+def suggest(
+    stepper: Stepper,
+    text: str | State,
+    count: int,
+    sampling: Sampling,
+    seed: int,
+    offered: Collection[str] = (),
+) -> Sliced[list[str]]:
+    """Up to `count` ways to finish the line or the sentence that `text` ends in, unlike each other and the `offered`.
+
+    Those that make a line of the text, or of the corpus, are given only for want of others.
+    """
+    if isinstance(text, State):
+        text = text.tail
+    rng, state, frame = np.random.default_rng(seed), state_after(stepper, text), _Suggestion(text)
+    begun = text[text.rfind(END) + 1 :]
+    old = {*map(fingerprint, text[-50 * REACH :].split(END)), *(stepper.own.seen if stepper.own else ())}
+    old |= {fingerprint(begun + line) for line in offered}
+    new: dict[str, str] = {}  # by how each starts
+    spare: list[str] = []
+    for warmer in _WARMER:
+        steerer = Steerer(
+            stepper, frame, Order(), replace(sampling, temperature=sampling.temperature + warmer), rng
+        )
+        drafts = yield from steerer.draw([state] * (count + 3))
+        for place in rng.permutation(len(drafts)):  # the shortest were finished first
+            line = frame.tidy(drafts[place].text)
+            if fingerprint(begun + line) not in old:
+                new.setdefault(line.strip().casefold()[:_ALIKE], line)
+            spare.append(line)
+        if len(new) >= count:
             break
-        read = [stepper.contexts.read(trails[place], drawn[place]) for place in places]
-        going, trails = [going[place] for place in places], [trail for trail, _ in read]
-        state = stepper.read_rows(state.take(np.array(places)), np.array([rows for _, rows in read]))
-        yield
-    cut_at_a_word = [text[: text.rfind(" ") + 1] or text for text in texts]
-    return list(dict.fromkeys(list(filter(_is_whole, texts)) or cut_at_a_word))[:count]
+    whole_first = sorted(new.values(), key=lambda line: not frame.has_ended(line))
+    return list(dict.fromkeys(whole_first + spare))[:count]
 
 
-def _is_whole(text: str) -> bool:
-    if text.endswith(END):
-        return any(map(str.isalnum, text))
-    return len(text) >= _SHORTEST_SENTENCE and bool(_SENTENCE_END.search(text[-6:]))
+class _Suggestion(Sentence):
+    """The rest of a line or a sentence. It does not echo the text before it, as recall would have it do."""
+
+    def __init__(self, before: str) -> None:
+        self._before = before[-REACH:]
+
+    def next(self, text: str) -> Next:
+        last = (self._before[-_ECHO:] + text)[-_ECHO:]
+        if len(last) < _ECHO or not last.endswith(" ") or last not in self._before[:-1]:
+            return ANY
+        return Next(barred="".join(filter(str.isalpha, re.findall(f"(?<={re.escape(last)}).", self._before))))
+
+    def has_ended(self, text: str) -> bool:
+        if text.endswith(END):
+            return any(map(str.isalnum, text)) or len(text.strip()) > 2
+        return len(text) >= _SHORTEST_SENTENCE and super().is_whole(text)
+
+    def is_whole(self, text: str) -> bool:
+        return self.has_ended(text) or len(text) >= _LONGEST_SUGGESTION
+
+    def tidy(self, text: str) -> str:
+        return text if self.has_ended(text) else text[: text.rfind(" ") + 1] or text

@@ -2,16 +2,23 @@
 
 import sys
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.common.modes import LONGEST_ITEM
+from charrnn.engine.values.form import Whole
+from charrnn.engine.values.order import ANY_LENGTH
 from charrnn.engine.values.settings import DEFAULT_TEMPERATURE, choose_seed
 from charrnn.tui.cli.output import AsJson, Text, notify, write, write_json
 from charrnn.tui.cli.query import Without, load
 from charrnn.tui.cli.train import MovedCorpus
+
+OwnWords = Annotated[bool, Parameter(help="Write only words that the corpus or the prime has.")]
+Never = Annotated[
+    list[str] | None,
+    Parameter(allow_leading_hyphen=True, help="Never write this word or phrase. Can be repeated."),
+]
 
 
 def sample(
@@ -26,19 +33,23 @@ def sample(
     top_p: float | None = None,
     seed: int | None = None,
     count: int | None = None,
+    whole: Whole | None = None,
+    own_words: OwnWords = False,
+    never: Never = None,
     new_only: bool = False,
     ends_with: Text = "",
     match: Text = "",
     min_length: int = 1,
-    max_length: int = LONGEST_ITEM,
+    max_length: int | None = None,
     min_distance: int = 0,
     like: Text = "",
     nearest: bool = False,
     corpus: MovedCorpus = None,
     clamp: list[str] | None = None,
     without: Without = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Write text, whole records, or items from a list model.
+    """Write running text; whole lines, sentences or records; or a list's items.
 
     Parameters
     ----------
@@ -57,65 +68,57 @@ def sample(
     seed: int | None
         The same seed gives the same text.
     count: int | None
-        How many items, or records set off by blank lines. Default for a list: 10.
+        How many items, lines, sentences or records. Default with any filter, or for a list: 10.
+    whole: Whole | None
+        What a text model's items are. Default: what its corpus is made of.
     new_only: bool
-        Only distinct, well-formed items that are not in the list.
+        Only distinct, well-formed items that are not in the corpus.
     ends_with: str
         How each item ends.
     match: str
         Text, or a regular expression, to be found in each item.
     min_length: int
         The fewest characters in an item.
-    max_length: int
+    max_length: int | None
         The most characters in an item.
     min_distance: int
-        How many letters each item must be from every one in the list.
+        How many letters each item must be from every one in the corpus.
     like: str
         Write close relatives of this item.
     nearest: bool
-        After each item and a tab, print the nearest one in the list.
+        After each item and a tab, print the nearest one in the corpus.
     clamp: list[str] | None
         Hold a unit at a value: LAYER:hidden|cell:UNIT=VALUE. Can be repeated.
     """
-    loaded, chosen, clamps = load(model), choose_seed(seed), clamp or ()
-    item_end = loaded.record.rules.item_end
-    has_order = any(
-        (
-            new_only,
-            ends_with,
-            match,
-            min_distance,
-            like,
-            nearest,
-            corpus,
-            min_length != 1,
-            max_length != LONGEST_ITEM,
-        )
-    )
-    if item_end or has_order or count is not None:
+    loaded, chosen = load(model), choose_seed(seed)
+    how: dict[str, Any] = {
+        "temperature": temperature, "top_k": top_k, "top_p": top_p, "seed": chosen, "clamp": clamp or (),
+        "without": without or (), "own_words": own_words, "never": never or (),
+    }  # fmt: skip
+    has_order = any((whole, new_only, ends_with, match, min_distance, like, nearest, min_length != 1))
+    if loaded.record.is_list or has_order or count is not None or max_length is not None:
         if stop is not None:
-            raise CharRNNError("Items and records end by themselves. Leave out --stop")
+            raise CharRNNError("Items, lines and records end by themselves. Leave out --stop")
         items = loaded.items(
-            10 if count is None else count, prime, new_only=new_only, ends_with=ends_with, match=match,
-            min_length=min_length, max_length=max_length, min_distance=min_distance, like=like, length=length,
-            corpus=None if nearest and not (new_only or min_distance) else corpus,
-            temperature=temperature, top_k=top_k, top_p=top_p, seed=chosen, clamp=clamps, without=without or (),
+            10 if count is None else count, prime, whole=whole, new_only=new_only, ends_with=ends_with, match=match,
+            min_length=min_length, max_length=ANY_LENGTH if max_length is None else max_length,
+            min_distance=min_distance, like=like, length=length,
+            corpus=None if nearest and not (new_only or min_distance or own_words) else corpus, **how,
         )  # fmt: skip
-        if nearest:
-            items = [
-                f"{item}\t{near.item}"
-                for item, near in zip(items, loaded.nearest(items, corpus), strict=True)
-            ]
-        write(("" if item_end else "\n").join(f"{item}\n" for item in items))
+        near = [each.item for each in loaded.nearest(items, corpus, whole)] if nearest else []
+        if as_json:
+            write_json({"items": items, "seed": chosen} | ({"nearest": near} if nearest else {}))
+        elif items:
+            shown = map("\t".join, zip(items, near, strict=True)) if nearest else items
+            write(loaded.separator(whole).join(shown) + "\n")
     else:
-        pieces = loaded.stream(
-            prime, 500 if length is None else length, stop=stop,
-            temperature=temperature, top_k=top_k, top_p=top_p, seed=chosen, clamp=clamps, without=without or (),
-        )  # fmt: skip
+        pieces = loaded.stream(prime, 500 if length is None else length, stop=stop, corpus=corpus, **how)
+        if as_json:
+            write_json({"text": "".join(pieces), "seed": chosen})
         while some := list(islice(pieces, 100)):
             write("".join(some))
             sys.stdout.flush()
-        if sys.stdout.isatty():
+        if sys.stdout.isatty() and not as_json:
             write("\n")
     if seed is None:
         notify(f"seed {chosen}")
@@ -129,10 +132,14 @@ def suggest(
     count: Annotated[int, Parameter(help="Default: 5.")] = 5,
     temperature: Annotated[float, Parameter(help="Default: 0.8.")] = DEFAULT_TEMPERATURE,
     seed: Annotated[int | None, Parameter(help="The same seed gives the same lines.")] = None,
+    own_words: OwnWords = False,
+    never: Never = None,
     as_json: AsJson = False,
 ) -> None:
     """Offer different ways to finish a line or a sentence."""
-    lines = load(model).suggest(prime, count, temperature=temperature, seed=seed)
+    lines = load(model).suggest(
+        prime, count, temperature=temperature, seed=seed, own_words=own_words, never=never or ()
+    )
     if as_json:
         return write_json({"suggestions": lines})
     write("".join(line.strip("\n") + "\n" for line in lines))

@@ -70,10 +70,10 @@ def test_the_samplers_step_equals_the_networks(model, cell, contexts, gated):
         for name, value in random_weights(shape, 0).items()
     }
     stepper, ids = (
-        Stepper(replace(model.record, shape=shape), weights, model.alphabet),
+        Stepper(replace(model.record, shape=shape, own=None), weights, model.alphabet),
         model.alphabet.encode(story(1)),
     )
-    state, batch, losses = stepper.start(), ItemBatch(stepper, 2), []
+    state, batch, losses = stepper.start(), ItemBatch(stepper, [stepper.start()] * 2), []
     for symbol in ids.tolist():
         losses.append(surprise(stepper.scores(state), symbol))
         state = stepper.read(state, symbol)
@@ -128,7 +128,8 @@ def test_extreme_temperatures_work(cli, model, temperature):
         ("--top-p", 2),
         ("--length", -1),
         ("--seed", -1),
-        ("--ends-with", "a"),
+        ("--whole", "stanza"),
+        ("--never", " "),
         ("--length", "many"),
         ("--clamp", "0:cell:999=1"),
         ("--clamp", "0:cell:1=nan"),
