@@ -93,9 +93,11 @@ def _for_changed_corpus(stored: StoredModel, split: Split, notify: Notify) -> St
         + (" Only text that it has never trained on is held out." if split.holdout else "")
         + (_NONE_LEFT if old.plan.holdout and not split.holdout else "")
     )
-    return StoredModel(
-        record, inherited_weights(stored.best, shape, alphabet.lookup(old.alphabet), split.frequencies()), {}
-    )
+    if new_symbols:
+        known = alphabet.lookup(old.alphabet)
+        return StoredModel(record, inherited_weights(stored.best, shape, known, split.frequencies()), {})
+    # With the optimizers' state, the first steps do not undo what it has learned.
+    return StoredModel(record, stored.best, stored.resume | stored.best)
 
 
 def _claim(lock: ExitStack, design: Design, output: Path | None, force: bool) -> Path:
