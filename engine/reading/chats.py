@@ -20,7 +20,7 @@ _STAMP = (
     r"|\d:\d\d(?:[:.,]\d+)*(?:\s?[AaPp]\.?\s?[Mm]\.?|Z|[+-][\d:]+)?[,:]?)[^\S\n]+"
 )
 _SPEAKER = (
-    r"<[ @+]?(?P<nick>[^\s<>]+)>\s|(?P<name>[^\n\t:<*-][^\n\t:<]{0,39}?)(?: ?:(?: |$)|\t)|"
+    r"<[ @+]?(?P<nick>[^\s<>]+)>\s|(?P<name>[^\n\t:<*-][^\n\t:<]{0,39}?)(?: ?:(?:[ \xa0]|$)|\t)|"
     r"(?<=\] )(?P<above>\S+|.+#\d{4})\n(?=[^\[\n])"  # on a line of its own, above the message
 )
 _LINE = regex.compile(rf"^(?P<stamp>{_STAMP})(?:{_SPEAKER})?", regex.MULTILINE)
@@ -48,7 +48,8 @@ def stamp_shapes(start: str) -> set[str]:
     if not is_exact or len(lines) < start.count("\n") / 20 or len(speakers) > 2 + 0.8 * speakers.total():
         return set()
     known = sum(bool(line["name"] or line["nick"]) or _is_event(line, speakers) for line in lines)
-    return common if known > 0.85 * (len(lines) - 1) or _is_talk(lines) else set()
+    are_people = len(speakers) > 1 or any(line["nick"] for line in lines)
+    return common if (are_people and known > 0.85 * (len(lines) - 1)) or _is_talk(lines) else set()
 
 
 def messages(text: str, shapes: set[str], account: Account) -> str:
@@ -68,7 +69,7 @@ def messages(text: str, shapes: set[str], account: Account) -> str:
         is_routine = line is lines[0] or (repeats[body] > 1 and " " in body) or _is_event(line, speakers)
         if stamp.startswith("\u200e[") or ("[" in stamp and body.startswith("\u200e") and is_routine):
             kept = re.sub(r"\u200e.*", "", kept)  # an iPhone marks its own words, but so do some keyboards
-        elif not label and re.search(r"\s[-–]\s+$", stamp) and (is_talk or is_routine):
+        elif re.fullmatch(r".*\s[-–]\s+", line[0]) and ": " not in _rest(line) and (is_talk or is_routine):
             kept = kept.partition("\n")[2]  # Android gives its own words no speaker
         kept = f"{label}{kept.strip()}\n" if kept.strip() else ""
         said.append(account.shortened(_NOISE, f"{label}{body}\n", kept))
@@ -97,7 +98,7 @@ def _stamps_first(text: str) -> str:
 
 def _shape(stamp: str) -> str:
     """Such as 0/0/0, 0:0 - . Words, which change with the day and the hour, are left out."""
-    return regex.sub(r"[\p{L}\p{M}\p{Cf}.\s]+", "", regex.sub(r"\d+", "0", stamp))
+    return regex.sub(r"[\p{L}\p{M}\p{Cf}.\s]+", "", regex.sub(r"\d+", "0", stamp.replace("–", "-")))
 
 
 def _speaker(line: regex.Match[str]) -> str:
@@ -108,7 +109,8 @@ def _is_talk(lines: list[regex.Match[str]]) -> bool:
     """Speakers come back many times in a day, unlike a diary's "Mood:" and "Weather:"."""
     turns = [(re.sub(r"\d+(:\d\d)+|\d+\.\d\d -", "", line["stamp"]), _speaker(line)) for line in lines]
     turns = [turn for turn in turns if turn[1]]
-    is_lively = len({who for _, who in turns}) > 1 and len(turns) > max(2.2 * len(set(turns)), len(lines) / 4)
+    share = 0.25 if len({who for _, who in turns}) > 1 else 0.85
+    is_lively = len(turns) > max(2.2 * len(set(turns)), share * len(lines))
     return is_lively or any("WhatsApp" in _rest(line) and not _speaker(line) for line in lines[:1])
 
 

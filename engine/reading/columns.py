@@ -13,7 +13,7 @@ _SAMPLE = 500  # values looked at
 _MOST_LISTED = 12
 _USUAL_NAMES = ("text", "full_text", "content", "contents", "body", "message")
 _NUMBER = re.compile(
-    r"[-+(]?[$€£]?[\d.,:/ T+Z-]*\d(?:e[-+]?\d+)?[%)Z]?|n/?a|nan|null|none|true|false", re.IGNORECASE
+    r"[-+(]?[$€£]?[\d.,:/\sT+Z-]*\d(?:e[-+]?\d+)?[%)Z]?|n/?a|nan|null|none|true|false", re.IGNORECASE
 )
 _CODE = re.compile(
     r"#?[0-9a-f]{6,}|[0-9a-f-]{36}|https?://\S+|\S+@\S+\.\w+|[a-z]{0,3}[-_]?\d+", re.IGNORECASE

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from itertools import takewhile
 from pathlib import Path
 from statistics import median
 
@@ -29,12 +30,12 @@ _HEADINGS = re.compile(
 
 def is_table(name: str, start: str, wanted: list[str], mode: Mode | None) -> bool:
     """Where its name does not say: a heading that is wanted, or rows of one width that are plainly data."""
-    lines = [line for line in start[:_HEAD].split("\n")[:201] if line.strip()]
+    lines = [line for line in start[:_HEAD].split("\n")[:201] if line.strip(" ,;|\t")]
     headings = re.split(r'\s*"?[,;|\t]"?\s*', "".join(lines[:1]).strip('" ').casefold())
     if name.lower().endswith(_SUFFIXES) or any(each.casefold() in headings for each in wanted):
         return True
     for delimiter in ",\t;|" if len(lines) >= 3 and max(map(len, lines)) < 300 else "":
-        rows = [line.split(delimiter) for line in (lines[1:-1] if len(lines) > 6 else lines)]
+        rows = list(csv.reader(lines[2:-1] if len(lines) > 7 else lines, delimiter=delimiter))
         if len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
             continue
         numeric = [all(is_number(cell.strip()) for cell in column) for column in zip(*rows, strict=True)]
@@ -59,10 +60,13 @@ def delimited_table(name: str, text: str, wanted: list[str], account: Account) -
 def table_of(name: str, rows: list[Row], wanted: list[str], account: Account) -> Table:
     """`rows` holds one entry for each line or row of the file, so that a fault can be placed."""
     filled = [(number, row) for number, row in enumerate(rows, 1) if any(cell.strip() for cell in row)]
-    if not filled:
+    # Programs put notes above a table, and chats put a fence around it.
+    notes = list(takewhile(lambda entry: re.match(r"sep=|# \w+:|```", entry[1][0]), filled))
+    is_fenced = any(row[0].startswith("```") for _, row in notes) and filled[-1][1][0] == "```"
+    if not (filled := filled[len(notes) : len(filled) - is_fenced]):
         return Table(name)
     first, is_header = _first_row([[cell.strip() for cell in row] for _, row in filled[:200]], name, wanted)
-    is_set_off = filled[first][0] > first + 1  # there are blank rows above it
+    is_set_off = filled[first][0] > len(notes) + first + 1  # there are blank rows above it
     if first and not (is_set_off or _are_titles([row for _, row in filled[:200]], first, is_header)):
         first, is_header = 0, False
     top, body = filled[first][1], filled[first + is_header :]
@@ -74,7 +78,9 @@ def table_of(name: str, rows: list[Row], wanted: list[str], account: Account) ->
             f"{name}, line {too_wide[0]}: {len(too_wide[1])} cells under {width} headings. Mend its quotation marks",
             "a broken table",
         )
-    account.removed["titles above the table"] += sum(len(cell) for _, row in filled[:first] for cell in row)
+    account.removed["titles above the table"] += sum(
+        len(cell) for _, row in notes + filled[:first] for cell in row
+    )
     table = Table(name)
     for place in range(width):
         column = (top[place].strip() if is_header else "") or str(place + 1)
@@ -108,7 +114,7 @@ def _delimiter(text: str, candidates: str) -> str:
 def _is_punctuation(rows: list[Row]) -> bool:
     """Whether what split these rows belongs to their text, as in "Lee, Bo" under a heading with no comma."""
     top, second = rows[0], rows[min(1, len(rows) - 1)]
-    if all(cell.startswith(" ") for row in rows for cell in row[1:] if cell):
+    if {cell[0] for row in rows for cell in row[1:] if cell} == {" "}:
         is_sentence = any(len(cell.split()) >= 3 for cell in top) and not any(
             is_number(cell.strip()) for cell in top
         )
@@ -143,6 +149,8 @@ def _first_row(rows: list[Row], name: str, wanted: list[str]) -> tuple[int, bool
     usual_filled = median(sum(map(bool, row)) for row in rows)
     is_title = [usual_filled > 1 and bool(row[0]) and not any(row[1:]) for row in rows[:_HEADER_WITHIN]]
     first = is_title.index(False) if False in is_title else 0
+    if first and _HEADINGS.fullmatch(rows[first - 1][0]) and any(map(is_number, rows[first])):
+        first -= 1  # a header that names only its first column
     names = {each.strip().casefold() for each in wanted if not each.isdecimal()}
     for number, row in enumerate(rows[first:_HEADER_WITHIN], first):
         if names & set(map(str.casefold, row)):

@@ -14,6 +14,7 @@ from charrnn.engine.reading.markup import laid_out, office_text, page_text
 from charrnn.engine.reading.normalising import normalise
 from charrnn.engine.reading.pdf import pdf_text
 
+_WORD_JOINER = rb"{\uc1\u8288?}"  # in RTF
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _OFFICE_PARTS = r"word/(document\d*|footnotes|endnotes)\.xml|content\.xml"
 _MAIL = re.compile(rb"From \S+ .*\d{4}\r?\n[\w-]+: |(?=[\w-]+: )(?:.*\S\r?\n){0,200}?(?i:message-id): *<")
@@ -56,7 +57,7 @@ def document_text(name: str, data: bytes, kind: str, account: Account) -> str:
         import anydoc
 
         if kind == "rtf":  # anydoc drops empty paragraphs, so each is given something to hold
-            data = re.sub(rb"\\\\|(\\par\b|\\\r?\n)", lambda end: b"{\\u8288?}" * bool(end[1]) + end[0], data)
+            data = re.sub(rb"\\\\|(\\par\b|\\\r?\n)", lambda end: _WORD_JOINER * bool(end[1]) + end[0], data)
         document = anydoc.to_document(data)
         parts = (laid_out(list(_paragraphs(each.blocks))) for each in (document, *document.notes))
     return "\n\n".join(part.strip("\n") for part in parts if part.strip())

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -72,10 +73,8 @@ def _is_collection(value: dict[str, Any]) -> bool:
     """Whether its keys name things of one kind, and not the fields of one thing."""
     if len(value) < 3 or len({type(each) for each in value.values()}) > 1:
         return False
-    are_alike = (
-        all(isinstance(each, dict) for each in value.values())
-        and len(set(map(frozenset, value.values()))) == 1
-    )
+    shapes = Counter(frozenset(each) for each in value.values() if isinstance(each, dict))
+    are_alike = max(shapes.values(), default=0) > len(value) / 2
     return are_alike or len(value) > _MOST_FIELDS or all(re.fullmatch(r"[\W\d]+", key) for key in value)
 
 

@@ -15,7 +15,7 @@ from charrnn.engine.reading import archives, delimited, documents, json_fields, 
 from charrnn.engine.reading.account import Account
 from charrnn.engine.reading.columns import Table
 from charrnn.engine.reading.decoding import NotTextError, decode, detect, naming_damage
-from charrnn.engine.reading.normalising import normalised
+from charrnn.engine.reading.normalising import PIECE, normalised
 from charrnn.engine.reading.rows import table_texts
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.tables import SeveralColumnsError
@@ -89,9 +89,9 @@ class Reader:
         else:
             self.skipped.append(f"{name} (a link or device)")
 
-    def _is_unwanted(self, name: str) -> bool:
+    def _is_unwanted(self, name: str, archive: str = "") -> bool:
         for why, pattern in _UNWANTED.items():
-            if re.search(pattern, name) and not (why == "a backup" and self._options.raw):
+            if re.search(pattern, name[len(archive) :]) and not (why == "a backup" and self._options.raw):
                 self.skipped.append(f"{name} ({why})")
                 return True
         return False
@@ -120,7 +120,8 @@ class Reader:
                 self._skip(name, error)
                 continue
             yield from self._counted(name, pieces) if pieces else [""]
-            yield from self._files([file for file in members if not self._is_unwanted(file[0])], depth + 1)
+            members = [member for member in members if not self._is_unwanted(member[0], name)]
+            yield from self._files(members, depth + 1)
 
     def _skip(self, name: str, error: NotTextError | SeveralColumnsError) -> None:
         """A bad file stops the reading only if the user named it."""
@@ -134,7 +135,9 @@ class Reader:
         if not self._last_piece.endswith("\n"):  # each file starts on a line of its own
             pieces = chain(["\n"], pieces)
         self.files.append((name, self._line + (not self._last_piece.endswith("\n"))))
-        for self._last_piece in filter(None, pieces):
+        for self._last_piece in (
+            each[at : at + PIECE] for each in pieces for at in range(0, len(each), PIECE)
+        ):
             self._line += self._last_piece.count("\n")
             yield self._last_piece
 

@@ -30,7 +30,9 @@ _TIMES = r"^(?:\[(?:\d\d|\d:\d\d):\d\d[\d:.,> -]*\])+ *"  # of lyrics and transc
 _NUMBER = r"^ *\d+[.)][ \t]+"
 _SHORT_ITEM = r"(?:[^\s.]+ ){0,4}\S*[^\s.,;:!?。] *$"
 # A line made only of short names with commas between them, at least five, and no chant.
-_NAMES = r"""^(?!([^,\n]+), ?\1,)(?:"?(?:[^\W\d][\w'’.-]* ?){1,3}+"?[,;] ?){4,}"?(?:[\w'’-]+ ?){0,3}+"?\.?$"""
+_NAMES = (
+    r"""^(?!([^,\n]+), ?\1,)(?:"?(?:[^\W\d][\w'’.-]* ?){1,3}+"?[,;] ?){4,}"?(?:[\w'’-]+ ?){0,3}+"?\.? *$"""
+)
 
 
 def unwrap(
@@ -39,11 +41,11 @@ def unwrap(
     """The text without its wrappers, and the mode that they imply."""
     pieces = _whole_paragraphs(pieces)
     start = next(pieces)
-    if start.startswith(("---\n", "+++\n")):
+    if start.startswith("---"):
         start = account.shortened("front matter", start, _after_front_matter(name, start))
     if " PROJECT GUTENBERG " in start:
         book = account.without("Project Gutenberg's notices", _BOOK_NOTICES, "".join([start, *pieces]))
-        return (book[at : at + PIECE] for at in range(0, len(book), PIECE)), None
+        return iter([book]), None
     edit, implied = _rule_for(start, mode, account)
     return map(edit, chain([start], pieces)), implied
 
@@ -77,7 +79,7 @@ def _rule_for(start: str, mode: Mode | None, account: Account) -> Rule:
         return removing("list bullets", r"^ *[-*•][ \t]+"), None
     if mode != "text" and shows(_NAMES, 0.85):
         account.steps["split at its commas"] = None
-        return removing("quotation marks and spaces", r'"?[ \t]*[,;]\s*"?|^"|"?\.$|"$', "\n"), "list"
+        return removing("quotation marks and spaces", r'"?[ \t]*[,;]\s*"?|^"|"?\. *$|" *$', "\n"), "list"
     return str, None
 
 

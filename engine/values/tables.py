@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from charrnn.engine.common import errors
+from charrnn.engine.common.errors import CharRNNError
 
 
 @dataclass(frozen=True)
@@ -18,9 +18,11 @@ class TableChoices:
     sheets: tuple[str, ...] = ()  # a workbook's visible sheets. The columns are those of the first
 
 
-class SeveralColumnsError(errors.SeveralColumnsError):
+class SeveralColumnsError(CharRNNError):
     """The user must say which column of a table is the text."""
 
+    why = "no one column is plainly the text"
+
     def __init__(self, message: str, table: TableChoices) -> None:
-        super().__init__(message, {column.name: column.examples for column in table.columns})
+        super().__init__(message)
         self.table = table

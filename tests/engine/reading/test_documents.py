@@ -43,7 +43,7 @@ WORD = "<w:p><w:r><w:t>{}</w:t></w:r></w:p>"
         lambda: made.epub("a.epub", [each("<p>{}&#160;</p>", LINES)]),
         lambda: saved(each("<div>{}<br></div>", LINES), "a.html"),
         lambda: saved("{\\rtf1 " + POEM.replace("\n", "\\par ") + "}", "a.rtf"),
-        lambda: saved("{\\rtf1 " + POEM.replace("\n", "\\\n") + "}", "a.rtf"),
+        lambda: saved("{\\rtf1\\uc0 " + POEM.replace("\n", "\\\n") + "}", "a.rtf"),
         lambda: made.pdf("a.pdf", [POEM.splitlines()]),
     ],
 )

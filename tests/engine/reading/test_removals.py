@@ -72,6 +72,7 @@ def test_a_group_that_is_mostly_joins_is_still_a_chat():
     joins = lines("1/2/24, 10:{m} - Guest {n} joined using the link", 20)
     talk = lines("1/2/24, 11:{m} - Ann: hello {n}\n1/2/24, 11:{m} - Bo: hello", 5)
     assert read(saved(joins + talk)).text == lines("Ann: hello {n}\nBo: hello", 5)
+    assert read(saved(f"{talk}1/2/24, 11:30 - *Cy*: an odd name")).text.endswith("*Cy*: an odd name\n")
 
 
 def test_irc_loses_its_joins_and_keeps_its_actions():
@@ -97,6 +98,7 @@ def test_a_speaker_may_be_set_off_by_tabs():
             for n in range(9)
             for label in ("Mood:", "Food:", "Sleep:", "And")
         ),
+        lines("{n}/03/2021, 08:15 - Mood: calm\nWalked to the mill."),
         lines("2021-03-{m}\tWalked to the mill and watched the herons."),
         lines("08:00 Breakfast: eggs\n12:30 Lunch: soup"),
         lines("{n}. März: Regen, den ganzen Tag."),
