@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol import events
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.results import Notes, Piece
-from charrnn.engine.values.settings import DEFAULT_TEMPERATURE
 
 Send = Callable[[do.Command], None]
 TEMPERATURE_STEP, HOTTEST = 0.05, 3.0
@@ -19,7 +19,7 @@ class AppState:
 
     # What the user has set.
     options: Options = field(default_factory=Options)
-    temperature: float = DEFAULT_TEMPERATURE
+    controls: do.Controls = field(default_factory=do.Controls)
     by_surprise: bool = False
     being_typed: str = ""  # in a text box that is still open
     piece_to_open: Piece | None = None  # for the Write tab, from the stream
@@ -64,12 +64,26 @@ class AppState:
                 self.marked = event
             case events.Predicted():
                 self.predicted = event
-            case events.NotesUpdated(run_id, notes) if self.model and run_id == self.model.id:
+            case events.NotesUpdated(run_id, notes) if run_id == self.model_id:
                 self.notes, self.notes_of = notes, run_id
 
     @property
+    def temperature(self) -> float:
+        return self.controls.temperature
+
+    @property
     def is_list(self) -> bool:
-        return bool(self.model and self.model.is_list)
+        return bool(self.model and self.model.record.is_list)
+
+    @property
+    def has_items(self) -> bool:
+        """Whether its corpus is a list, or is made of records."""
+        form = self.model and self.model.record.form
+        return self.is_list or bool(form and form.whole == "record")
+
+    @property
+    def model_id(self) -> str:
+        return self.model.record.id if self.model else ""
 
     @property
     def cursor(self) -> int | None:
@@ -78,19 +92,19 @@ class AppState:
 
     def retraining(self) -> do.Open | None:
         """The request for a new run on the corpus last asked for, read as it was. None if its place is unknown."""
-        model = self.model
         if self.failed and self.failed.source and self.failed.kind != "model":
             return replace(self.failed, options=self.options.reading_like(self.failed.options))
-        if model and model.corpus:
-            options = self.options.reading_like(model.reading)
+        if self.model and (source := self.model.record.source).path:
+            options = self.options.reading_like(source.options(self.model.record.mode))
             return do.Open(
-                model.corpus, options, kind="corpus", more_sources=model.more_paths, may_download=False
+                source.path, options, kind="corpus", more_sources=source.more_paths, may_download=False
             )
         return None
 
-    def turn_knob(self, steps: float) -> None:
-        notch = round(self.temperature / TEMPERATURE_STEP + steps)
-        self.temperature = round(max(0, min(HOTTEST, notch * TEMPERATURE_STEP)), 2)
+    def adjust(self, **changes: Any) -> do.Controls:
+        """Returns the command to send."""
+        self.controls = replace(self.controls, **changes)
+        return self.controls
 
 
 def any_of(news: list[events.Event], *kinds: type) -> bool:

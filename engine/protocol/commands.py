@@ -15,7 +15,7 @@ from charrnn.engine.values.options import Options, Variation
 from charrnn.engine.values.order import Order, Switch
 from charrnn.engine.values.results import Piece
 from charrnn.engine.values.saving import What
-from charrnn.engine.values.settings import Feature, Unit
+from charrnn.engine.values.settings import DEFAULT_TEMPERATURE, Feature, Sampling, Unit
 
 TextSource = Literal["generated", "held-out", "typed", "passage"]
 
@@ -83,18 +83,18 @@ class Compare(Command):
     variation: Variation
 
 
-class SetTemperature(Command):
-    temperature: float
+class Controls(Command):
+    """The settings that outlast a model. The screen owns them, and sends them all when one changes."""
 
+    temperature: float = DEFAULT_TEMPERATURE
+    speed: int = 60  # characters a second
+    held: bool = False  # the stream waits while it is out of sight
+    columns: int = 20  # of the heatmap, as there is room
+    rows: int = 9
 
-class SetSpeed(Command):
-    speed: int  # characters a second
-
-
-class HoldStream(Command):
-    """The stream waits while it is out of sight."""
-
-    held: bool
+    @property
+    def sampling(self) -> Sampling:
+        return Sampling(self.temperature)
 
 
 class SwitchSource(Command):
@@ -133,13 +133,6 @@ class MoveCursor(Command):
 
 
 class DropCursor(Command): ...
-
-
-class Resize(Command):
-    """How much of the heatmap there is room for."""
-
-    columns: int
-    rows: int
 
 
 class ShowOwnText(Command):

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, dataclass_transform
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple, dataclass_transform
 
-from charrnn.engine.common.modes import Mode
 from charrnn.engine.protocol.commands import Command, Open, Question, TextSource
-from charrnn.engine.values.history import Moment, Point, Verdict
 from charrnn.engine.values.lesson_view import LessonView
 from charrnn.engine.values.memory import Memory
-from charrnn.engine.values.options import Options
 from charrnn.engine.values.order import Order, Switch
 from charrnn.engine.values.results import (
     Column,
@@ -21,9 +19,12 @@ from charrnn.engine.values.results import (
     RunSummary,
     Saturation,
 )
-from charrnn.engine.values.settings import Clamp, Plan, Shape, Unit
+from charrnn.engine.values.settings import Clamp, Unit
 from charrnn.engine.values.tables import TableChoices
 from charrnn.engine.values.why import Why
+
+if TYPE_CHECKING:  # the first frame does not wait for these
+    from charrnn.engine.values.record import Record
 
 
 @dataclass_transform(frozen_default=True)
@@ -70,53 +71,29 @@ class RunsListed(Event):
     downloaded: tuple[str, ...]
 
 
+class CorpusFacts(NamedTuple):
+    size: str  # in characters or items
+    symbols: str  # its own, where the model has more
+    encoding: str
+    preview: str
+    steps: tuple[str, ...]  # what was done in reading it
+    mode_is_sure: bool
+    table: TableChoices | None  # what else could be taken, if it is a table
+
+
 class ModelOpened(Event):
     """Another model has taken the screen, or more is known about the one that has it."""
 
-    id: str
-    name: str
-    path: str
-    corpus: str  # a path or a catalogue name; "" if not known
-    more_paths: tuple[str, ...]
-    alphabet: str
-    mode: Mode
-    shape: Shape
-    has_items: bool  # it is a list, or its corpus is made of records
-    plan: Plan
-    parent: str | None
-    split: str  # as in `RunSummary`
-    reading: Options  # how the corpus was read: its mode, encoding and column
-    characters: int | None = None  # this and the rest once the corpus is read
-    items: int | None = None
-    symbols: str = ""  # the corpus's own, where the model has more
-    encoding: str = ""
-    preview: str = ""
-    steps: tuple[str, ...] = ()  # what was done in reading it
-    mode_is_sure: bool = True
-    table: TableChoices | None = None  # what else could be taken, if it is a table
-
-    @property
-    def is_list(self) -> bool:
-        return self.mode == "list"
+    path: Path
+    record: "Record"
+    corpus: CorpusFacts | None  # once it is read
 
 
 class TrainingUpdated(Event):
+    record: "Record"  # a copy, as it stands now
     state: RunState
-    elsewhere: bool  # another process is training it
-    fraction: float
-    seconds: float
     seconds_left: float | None
-    steps: int
-    train_loss: float | None
-    heldout_loss: float | None
-    guessing_loss: float
-    counting_loss: float | None
-    parent_loss: float | None  # where it began, if that was another model
-    outcome: str  # once it has finished: how it went, and what to try next
-    verdict: Verdict
-    train_curve: tuple[Point, ...]
-    heldout_curve: tuple[Point, ...]
-    moments: tuple[Moment, ...]
+    elsewhere: bool = False  # another process is training it
 
 
 class Overlaid(Event):
@@ -129,7 +106,6 @@ class StreamChanged(Event):
     """How the stream is set."""
 
     paused: bool
-    speed: int
     seed: int
     weights: Literal["live", "best"]
     source: TextSource

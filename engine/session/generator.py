@@ -11,7 +11,6 @@ from charrnn.engine.network.transcript import Transcript, within_limit
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Emit, Marked, Noticed, StreamChanged
 from charrnn.engine.session.chores import Chores
-from charrnn.engine.session.controls import Controls
 from charrnn.engine.session.stream import Stream
 from charrnn.engine.session.view import View
 from charrnn.engine.session.workspace import Workspace
@@ -26,8 +25,8 @@ _CELL_CLAMP = 3  # as far as tanh can tell; a hidden state goes no further than 
 class Generator:
     """Owns the stream, any other text on show, the clamps, and its own long jobs. It only reads the workspace."""
 
-    def __init__(self, workspace: Workspace, controls: Controls, emit: Emit) -> None:
-        self._workspace, self._controls, self._emit = workspace, controls, emit
+    def __init__(self, workspace: Workspace, controls: do.Controls, emit: Emit) -> None:
+        self._workspace, self.controls, self._emit = workspace, controls, emit
         self._notebook = workspace.notebook
         self.view = View(emit)
         self._chores = Chores()
@@ -47,7 +46,7 @@ class Generator:
 
     @property
     def streaming(self) -> bool:
-        return not (self._paused or self._controls.held) and self._other is None
+        return not (self._paused or self.controls.held) and self._other is None
 
     @property
     def is_reading(self) -> bool:
@@ -63,7 +62,7 @@ class Generator:
         if self._chores:
             return 0
         if self.streaming:
-            return self.stream.wait(self._controls.speed)
+            return self.stream.wait(self.controls.speed)
         return None if self._marks_due is None else max(0.0, self._marks_due - time.monotonic())
 
     def work(self) -> None:
@@ -74,7 +73,7 @@ class Generator:
 
         `sparingly` is for while it trains: the heatmap, which costs most to draw, then moves less often.
         """
-        controls, view = self._controls, self.view
+        controls, view = self.controls, self.view
         if self._weights is not self._workspace.weights:
             self._take_weights(settled=not self._workspace.running)
         if not self.streaming:
@@ -92,7 +91,7 @@ class Generator:
         self._publish_marks()
 
     def handle(self, command: do.Command) -> None:
-        workspace, view, sampling = self._workspace, self.view, self._controls.sampling
+        workspace, view, sampling = self._workspace, self.view, self.controls.sampling
         match command:
             case do.TogglePause():
                 self._paused = not self._paused and self._other is None
@@ -105,8 +104,9 @@ class Generator:
             case do.Rewind(seed):
                 self.stream.seed = choose_seed(seed)
                 self._go_back("", pause=False)
-            case do.HoldStream(False) if self.streaming:
-                view.cursor = None
+            case do.Controls():
+                self.controls = command
+                view.cursor = None if self.streaming else view.cursor
             case do.Pick(char) if char in workspace.alphabet.index:
                 self._go_back(char, pause=True)
             case do.MoveCursor(by, to):
@@ -150,7 +150,6 @@ class Generator:
         stepper = self.stream.transcript.stepper
         settings = StreamChanged(
             paused=self._paused,
-            speed=self._controls.speed,
             seed=self.stream.seed,
             weights="live" if self._workspace.live else "best",
             source="generated" if self._other is None else self._source,

@@ -15,7 +15,6 @@ from charrnn.engine.protocol.events import (
     Emit,
 )
 from charrnn.engine.session.chores import Chores
-from charrnn.engine.session.controls import Controls
 from charrnn.engine.session.generator import Generator
 from charrnn.engine.session.marks import ItemMarker
 from charrnn.engine.session.opening import import_pytorch
@@ -32,9 +31,9 @@ _SUGGESTIONS = 5
 class Questions(Chores):
     """Owns the questions that are being answered. A new one replaces an older one of its kind."""
 
-    def __init__(self, controls: Controls, emit: Emit) -> None:
+    def __init__(self, emit: Emit) -> None:
         super().__init__()
-        self._controls, self._emit = controls, emit
+        self._emit = emit
 
     def ask(self, question: do.Question, workspace: Workspace, generator: Generator) -> None:
         self.start(type(question).__name__, self._answer(question, workspace, generator))
@@ -42,7 +41,7 @@ class Questions(Chores):
     def _answer(self, question: do.Question, workspace: Workspace, generator: Generator) -> Sliced[None]:
         while generator.is_reading:
             yield
-        sampling, stepper = self._controls.sampling, generator.stream.transcript.stepper
+        sampling, stepper = generator.controls.sampling, generator.stream.transcript.stepper
         match question:
             case do.Explain():
                 job = _explain(question, generator)

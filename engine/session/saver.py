@@ -14,7 +14,6 @@ from charrnn.engine.common.places import user_path
 from charrnn.engine.common.slices import finish
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import ConfirmationNeeded, Emit
-from charrnn.engine.session.controls import Controls
 from charrnn.engine.session.generator import Generator
 from charrnn.engine.session.overlay import Overlay
 from charrnn.engine.session.workspace import Workspace
@@ -27,7 +26,6 @@ class Saver:
     workspace: Workspace
     generator: Generator
     overlay: Overlay
-    controls: Controls
     emit: Emit
 
     def save(self, command: do.Export) -> None:
@@ -52,7 +50,7 @@ class Saver:
         write(path, command.force, self.workspace.path, record, best)
 
     def _content(self, command: do.Export, ending: str) -> bytes:
-        shown, sampling = self.generator.shown, self.controls.sampling
+        shown, sampling = self.generator.shown, self.generator.controls.sampling
         match command.what:
             case "states":
                 return export.arrays(finish(activations(shown.stepper, shown.text)))

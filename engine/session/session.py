@@ -18,7 +18,6 @@ from charrnn.engine.protocol.events import (
     OpenFailed,
     RunsListed,
 )
-from charrnn.engine.session.controls import Controls
 from charrnn.engine.session.generator import Generator
 from charrnn.engine.session.opening import import_pytorch, notifier, open_workspace
 from charrnn.engine.session.overlay import Overlay
@@ -47,10 +46,10 @@ class Session:
         """`poll` gives the next waiting command, so that they are heard in the middle of a long load."""
         self._emit, self._poll = emit, poll
         self._deferred: deque[do.Command] = deque()
-        self._controls = Controls()
+        self._controls = do.Controls()
         self.workspace: Workspace | None = None
         self.generator: Generator | None = None
-        self._questions = Questions(self._controls, emit)
+        self._questions = Questions(emit)
         self._pieces = Pieces(emit)
         self._overlay = Overlay(emit)
         self._lesson: Lesson | None = None
@@ -88,7 +87,9 @@ class Session:
         generator.publish(sparingly=workspace.running)
 
     def handle(self, command: do.Command) -> None:
-        controls, workspace, generator = self._controls, self.workspace, self.generator
+        workspace, generator = self.workspace, self.generator
+        if isinstance(command, do.Controls):
+            self._controls = command
         with self._reporting():
             match command:
                 case do.Open():
@@ -100,7 +101,7 @@ class Session:
                 case do.Compare():
                     self._compare(command)
                 case do.Export() if workspace and generator:
-                    Saver(workspace, generator, self._overlay, controls, self._emit).save(command)
+                    Saver(workspace, generator, self._overlay, self._emit).save(command)
                 case do.Question() if workspace and generator:
                     self._questions.ask(command, workspace, generator)
                 case do.KeepPiece(piece):
@@ -109,10 +110,8 @@ class Session:
                     self._teach(command)
                 case do.ToggleTraining() if workspace:
                     self._toggle_training(workspace, command)
-                case _:
-                    controls.handle(command)
-                    if generator:
-                        generator.handle(command)
+                case _ if generator:
+                    generator.handle(command)
         if self.generator:
             self.generator.publish()
 
@@ -216,7 +215,7 @@ class Session:
                 if each:
                     each.close()
         self.workspace = workspace
-        self._questions = Questions(self._controls, self._emit)
+        self._questions = Questions(self._emit)
         workspace.follow()
         workspace.announce()
         workspace.notebook.read()

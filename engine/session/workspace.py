@@ -2,25 +2,27 @@
 
 import time
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from charrnn.engine.analysis.baseline import counting_loss
 from charrnn.engine.common.arrays import Weights
+from charrnn.engine.common.display import plural
 from charrnn.engine.common.errors import CharRNNError, Report
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.stepper import Stepper
-from charrnn.engine.protocol.events import Emit, Noticed
+from charrnn.engine.protocol.events import CorpusFacts, Emit, ModelOpened, Noticed, TrainingUpdated
 from charrnn.engine.session.chores import Chores
 from charrnn.engine.session.marks import new_marker
 from charrnn.engine.session.notebook import Notebook
-from charrnn.engine.session.status import model_opened, training_updated
 from charrnn.engine.storage import atomic, model_file, paths
 from charrnn.engine.storage.model_file import StoredModel
 from charrnn.engine.storage.saved_runs import dated_paths, seconds_left_now
 from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.choose_split import stored_split
+from charrnn.engine.text.corpus import Corpus
 from charrnn.engine.text.split import Split
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.record import Record
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
     from charrnn.engine.training.autosave import SavedRun
 
 _STATUS_EVERY = 0.5  # seconds
+_PREVIEW = 3000  # characters
 
 
 class Workspace:
@@ -202,7 +205,9 @@ class Workspace:
         self._emit(Noticed(text))
 
     def announce(self) -> None:
-        self._emit(model_opened(self.path, self.record, self.split.corpus if self.split else None))
+        self._emit(
+            ModelOpened(self.path, self._snapshot(), _facts(self.split.corpus) if self.split else None)
+        )
         self._tell_status()
 
     def _stop(self) -> None:
@@ -216,11 +221,28 @@ class Workspace:
 
     def _tell_status(self) -> None:
         self._status_due = time.monotonic() + _STATUS_EVERY
-        status = training_updated(self.record, self._running, self._counting_loss)
-        if self._followed_save is not None and not self.record.progress.paused:
-            left = seconds_left_now(self.record, self._followed_save)
-            status = replace(status, state="training", elsewhere=True, seconds_left=left)
-        self._emit(status)
+        record = self._snapshot()
+        if self._followed_save is not None and not record.progress.paused:
+            self._emit(
+                TrainingUpdated(record, "training", seconds_left_now(record, self._followed_save), True)
+            )
+        elif self._running:
+            self._emit(TrainingUpdated(record, "training", record.seconds_left))
+        else:
+            self._emit(
+                TrainingUpdated(
+                    record, "finished" if record.progress.finished else "paused", record.seconds_left
+                )
+            )
+
+    def _snapshot(self) -> Record:
+        """For the screen's thread: it shares nothing that training changes."""
+        record = self.record
+        growing = {
+            name: copy(getattr(record, name))
+            for name in ("progress", "train_curve", "heldout_curve", "moments")
+        }
+        return replace(record, counting_loss=self._counting_loss, **growing)
 
     def _study(self, split: Split) -> None:
         self.split, self.marker = split, new_marker(self.record.mode)
@@ -233,3 +255,15 @@ class Workspace:
                 self._run.run.note_baseline(self._counting_loss)
             self._tell_status()
         yield from self.marker.learn(split)
+
+
+def _facts(corpus: Corpus) -> CorpusFacts:
+    return CorpusFacts(
+        plural(len(corpus.items), "item") if corpus.items else plural(len(corpus.ids), "character"),
+        corpus.own_symbols,
+        corpus.encoding,
+        corpus.alphabet.decode(corpus.ids[:_PREVIEW]).strip(),
+        corpus.steps,
+        corpus.mode_is_sure,
+        corpus.table if corpus.table.columns or corpus.table.sheets else None,
+    )

@@ -2,9 +2,9 @@
 
 import gc
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textual import events
 from textual.app import App
@@ -13,16 +13,18 @@ from textual.filter import ANSIToTruecolor, LineFilter
 from textual.notifications import SeverityLevel
 
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import Noticed
+from charrnn.engine.protocol.events import ColumnsFound, ConfirmationNeeded, CorpusMissing, Noticed
 from charrnn.engine.session.worker import Worker
 from charrnn.engine.values.order import Switch
 from charrnn.tui.app import themes
 from charrnn.tui.app.key_queue import KeyQueue
 from charrnn.tui.app.tab import Tab
 from charrnn.tui.app.tabs import TABS, views_of
-from charrnn.tui.dialogs.opening import Opener
-from charrnn.tui.state import AppState
+from charrnn.tui.state import HOTTEST, TEMPERATURE_STEP, AppState
 from charrnn.tui.widgets.painted import VisibleControls
+
+if TYPE_CHECKING:
+    from charrnn.tui.dialogs.opening import Opener
 
 FRAME = 1 / 15  # seconds. Each frame takes some milliseconds out of training; keys do not wait for one
 _REPLY = 0.01  # seconds between looks for the answer to a command
@@ -45,7 +47,6 @@ class CharRNNApp(App[None]):
         themes.install(self)
         self._worker, self._first = worker, first
         self.state = AppState(first.options)
-        self.opener = Opener(self, self.state, self.send)
         self.tabs: dict[str, Tab] = {}  # each is made when it is first visited
         self._keys = KeyQueue(self, self.state)
         for name in TABS:
@@ -58,6 +59,12 @@ class CharRNNApp(App[None]):
     @property
     def tab(self) -> Tab:
         return self.tabs[self.current_mode]
+
+    @cached_property
+    def opener(self) -> "Opener":
+        from charrnn.tui.dialogs.opening import Opener  # the first frame does not wait for the dialogs
+
+        return Opener(self, self.state, self.send)
 
     async def on_event(self, event: events.Event) -> None:
         if not self._keys.hold(event):
@@ -84,9 +91,10 @@ class CharRNNApp(App[None]):
             return
         for event in news:
             self.state.apply(event)
-            self.opener.hear(event)
             if isinstance(event, Noticed):
                 self.notify(event.text, severity=event.severity)
+            elif isinstance(event, ColumnsFound | ConfirmationNeeded | CorpusMissing):
+                self.opener.hear(event)
         for tab in self.tabs.values():
             tab.show(news)
 
@@ -122,13 +130,13 @@ class CharRNNApp(App[None]):
         is_here = name == self.current_mode
         if not is_here:
             self.tab.leave()
-            self.send(do.HoldStream(name != "Watch"))
+            self.send(self.state.adjust(held=name != "Watch"))
             await self.switch_mode(name)
         await self.tab.enter(self.tab.place + 1 if is_here and view is None else view)
 
     def action_turn(self, steps: float) -> None:
-        self.state.turn_knob(steps)
-        self.send(do.SetTemperature(self.state.temperature))
+        notch = round(self.state.temperature / TEMPERATURE_STEP + steps)
+        self.send(self.state.adjust(temperature=round(max(0, min(HOTTEST, notch * TEMPERATURE_STEP)), 2)))
         self.tab.temperature_changed()
 
     def action_switch(self, source: Switch) -> None:

@@ -45,7 +45,7 @@ class TabBar(Buttons):
         facts = [] if self._title == "Watch" else [(f"temperature {state.temperature:.2f}", styles.muted)]
         if state.model and (run := state.training):
             doing = run.state + " elsewhere" * run.elsewhere
-            facts.insert(0, (one_line(state.model.name), styles.strong))
+            facts.insert(0, (one_line(state.model.path.stem), styles.strong))
             facts.append((doing, styles.good if run.state == "training" else styles.muted))
         while facts and cell_len("  ".join(text for text, _ in facts)) + 2 > width:
             facts.pop(0 if len(facts) == 2 and self._title != "Watch" else -1)  # the temperature goes last

@@ -41,8 +41,8 @@ def launch(
     if app.return_code:
         raise SystemExit(app.return_code)
     model, run = app.state.model, app.state.training
-    is_unfinished = model and run and run.state != "finished" and Path(model.path).exists()
-    return Path(model.path) if model and is_unfinished else None
+    is_unfinished = model and run and run.state != "finished" and model.path.exists()
+    return model.path if model and is_unfinished else None
 
 
 class _Terminal(io.FileIO):

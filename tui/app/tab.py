@@ -137,8 +137,7 @@ class Tab(Screen[None]):
 
     def _suitable_place(self) -> int | None:
         """None unless the model is new to this tab."""
-        model = self._state.model
-        if model is None or model.id == self._placed_for:
+        if self._state.model_id == self._placed_for:
             return None
-        self._placed_for = model.id
+        self._placed_for = self._state.model_id
         return next((place for place, kind in enumerate(self._kinds) if kind.comes_first(self._state)), None)

@@ -11,12 +11,13 @@ TABS = {
     "Learn": ["learn.view:LearnView"],
     "Inside": [
         "inside.why:WhyView",
-        "inside.memory:MemoryView",
+        "widgets.memory_view:MemoryView",
         "inside.units:UnitsView",
         "inside.gates:GatesView",
     ],
     "Compare": [
         "compare.runs:RunsView",
+        "compare.runs:ComparedMemoryView",
         "compare.replay:ReplayView",
         "compare.temperatures:TemperaturesView",
     ],

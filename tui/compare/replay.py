@@ -3,28 +3,27 @@
 from collections.abc import Iterator
 
 from rich.segment import Segment
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 
 from charrnn.engine.protocol.events import Event, TrainingUpdated
 from charrnn.engine.values.history import Moment
 from charrnn.tui.state import AppState, Send, any_of
-from charrnn.tui.widgets.chart import run_chart, run_span
+from charrnn.tui.widgets.chart import run_chart
 from charrnn.tui.widgets.painted import Line, StateView
 from charrnn.tui.widgets.pane import Pane
 from charrnn.tui.widgets.view import View
 
 
-def _moments(state: AppState) -> tuple[Moment, ...]:
-    return state.training.moments if state.training else ()
+def _moments(state: AppState) -> list[Moment]:
+    return state.training.record.moments if state.training else []
 
 
 class MarkedChart(StateView):
     marker: float | None = None  # seconds
 
     def paint(self, width: int, height: int) -> Iterator[Line]:
-        return run_chart(self.state, self.palette, width, height, self.marker)
+        return run_chart(self.state.training, self.palette, width, height, self.marker)
 
 
 class Moments(StateView):
@@ -37,7 +36,7 @@ class Moments(StateView):
         if status is None or not moments:
             yield from self.placeholder("A model that was shared does not keep what it wrote as it learned.")
             return
-        losses = {point.step: point.loss for point in status.heldout_curve}
+        losses = {point.step: point.loss for point in status.record.shown_curve}
         for number, moment in enumerate(moments[self.at :][:height]):
             loss = f" · held-out {losses[moment.step]:.3f}" if moment.step in losses else ""
             heading = f"After {moment.seconds:.1f} s · step {moment.step:,}{loss}"
@@ -47,7 +46,7 @@ class Moments(StateView):
 
 
 class ReplayView(View):
-    TITLE = "Replay this run"
+    TITLE = "Replay"
     SAVES = ("losses", "picture")
     BINDINGS = [
         Binding("left,up", "move(-1)", "earlier", tooltip="Read what it wrote earlier in the run"),
@@ -80,13 +79,3 @@ class ReplayView(View):
         self._below.caption(
             "What it wrote then", f"{at + 1} of {len(moments)}, all from the same seed" if moments else ""
         )
-
-    def on_click(self, event: events.Click) -> None:
-        if event.widget is self._chart and (moments := _moments(self.state)):
-            seconds = (
-                (event.screen_x - self._chart.region.x - 4)
-                / max(1, self._chart.size.width - 5)
-                * run_span(self.state)
-            )
-            nearest = min(range(len(moments)), key=lambda n: abs(moments[n].seconds - seconds))
-            self.action_move(nearest - self._moments.at)

@@ -15,14 +15,13 @@ from textual.widgets.option_list import Option
 from charrnn.engine.common.display import one_line
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import Event, MemoryMeasured, Overlaid, TrainingUpdated, Unanswered
-from charrnn.engine.values.memory import Memory
+from charrnn.engine.protocol.events import Event, Overlaid, TrainingUpdated
 from charrnn.engine.values.options import Variation
 from charrnn.engine.values.results import comparison_table
 from charrnn.tui.dialogs.prompts import Ask, Choices, ChooseSeveral, ask
 from charrnn.tui.state import AppState, Send, any_of
 from charrnn.tui.widgets.chart import loss_chart, run_chart
-from charrnn.tui.widgets.memory_charts import MemoryCharts
+from charrnn.tui.widgets.memory_view import MemoryView
 from charrnn.tui.widgets.painted import Line, StateView
 from charrnn.tui.widgets.pane import Pane
 from charrnn.tui.widgets.view import View
@@ -44,7 +43,7 @@ class Curves(StateView):
     def paint(self, width: int, height: int) -> Iterator[Line]:
         styles, runs = self.palette, self.state.overlay.runs
         if not runs:
-            return run_chart(self.state, styles, width, height)
+            return run_chart(self.state.training, styles, width, height)
         curves = [(run.curve, style) for run, style in zip(runs, styles.series, strict=False)]
         return loss_chart(styles, width, height, curves, max(run.seconds for run in runs))
 
@@ -72,13 +71,10 @@ class Table(StateView):
 
 
 class RunsView(View):
-    TITLE = "Compare runs"
-    SAVES = ("comparison", "memory", "picture")
+    TITLE = "Runs"
+    SAVES = ("comparison", "picture")
     BINDINGS = [
         Binding("v", "menu", "vary", tooltip="Choose a comparison to train, or saved runs to overlay"),
-        Binding(
-            "x", "memory", "losses or memory", tooltip="Show how far each run remembers, or their losses"
-        ),
         Binding("s", "screen.save", "save"),
     ]
 
@@ -89,16 +85,13 @@ class RunsView(View):
             for key, (name, about) in _MENU.items()
         )
         self._menu = Choices(*options, compact=True)
-        self._curves, self._table, self._charts = Curves(state), Table(state), MemoryCharts()
+        self._curves, self._table = Curves(state), Table(state)
         self._above, self._below = Pane(self._curves, id="curves"), Pane(self._table, id="table")
         self._choice = Pane(self._menu, id="menu")
-        self._measuring: do.MeasureMemory | None = None
-        self._memories: tuple[Memory, ...] = ()
+        self._was_training = False
 
     def compose(self) -> ComposeResult:
-        remembered = Pane(self._charts, id="remembered")
-        remembered.caption("How far back each remembers")
-        yield from (self._choice, self._above, remembered, self._below)
+        yield from (self._choice, self._above, self._below)
 
     @property
     def focus_target(self) -> Widget:
@@ -114,34 +107,17 @@ class RunsView(View):
 
     def show(self, news: list[Event]) -> None:
         for event in news:
-            match event:
-                case Overlaid(runs, planned):
-                    if not runs and not planned:
-                        self._show_menu(True)
-                    elif not planned and all(run.label.startswith("cell=") for run in runs):
-                        self._measure()
-                case Unanswered(self._measuring, why):
-                    self._charts.show((), why)
-                case MemoryMeasured(self._measuring, memories):
-                    self._memories = memories
-                    self._charts.show(memories)
+            if isinstance(event, Overlaid):
+                has_ended, self._was_training = self._was_training and not event.planned, bool(event.planned)
+                if not (event.runs or event.planned):
+                    self._show_menu(True)
+                elif has_ended and self.in_sight and event.runs[0].label.startswith("cell="):
+                    self.app.call_later(self.app.run_action, "go('Compare', 1)")
         if any_of(news, Overlaid, TrainingUpdated):
             self._draw()
 
-    def with_contents(self, export: do.Export) -> do.Export:
-        return replace(export, memories=self._memories)
-
     def action_menu(self) -> None:
         self._show_menu(True)
-
-    def action_memory(self) -> None:
-        if not self.state.overlay.runs or self.state.overlay.planned:
-            self.app.notify("This needs a comparison that has finished.")
-        elif self.has_class("-remembered"):
-            self.remove_class("-remembered")
-        else:
-            self.add_class("-remembered")
-            self._measure()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if event.option_id == "saved":
@@ -166,47 +142,47 @@ class RunsView(View):
         self._show_menu(False)
 
     def _overlay_saved(self) -> None:
-        model, shown = self.state.model, {Path(run.model).stem for run in self.state.overlay.runs}
-        runs = (
-            run
-            for run in self.state.listed.runs
-            if model and run.split == model.split and run.name != model.name
-        )
-        if not (names := {run.name: run.name in shown for run in runs}):
-            return self.app.notify(
-                "No other run has the same held-out text. Choose a comparison to train some."
-            )
-
         def ticked(names: list[str]) -> None:
             self.send(do.Overlay(tuple(names)))
-            self._show_menu(not names)
+            self._show_menu(False)
 
-        hint = "Losses compare only between runs with the same held-out text, so only those are listed."
-        ask(self.app, ChooseSeveral("Overlay saved runs", names, hint), ticked)
+        model = self.state.model
+        alike = (run.name for run in self.state.listed.runs if model and run.split == model.record.split_id)
+        if names := {name: name for name in alike if model and name != model.path.stem}:
+            hint = "Losses compare only between runs with the same held-out text, so only those are listed."
+            ask(self.app, ChooseSeveral("Overlay saved runs", names, hint), ticked)
+        else:
+            self.app.notify("No other run has the same held-out text. Choose a comparison to train some.")
 
     def _show_menu(self, shown: bool) -> None:
         self.set_class(not shown, "-compared")
-        self.remove_class("-remembered")
         if self.in_sight:
             self.screen.set_focus(self.focus_target)
 
-    def _measure(self) -> None:
-        models = tuple(run.model for run in self.state.overlay.runs)
-        if not (self._measuring and self._measuring.models == models):
-            self._measuring, self._memories = do.MeasureMemory(models), ()
-            self.send(self._measuring)
-            self._charts.show((), "Measuring…")
-            self.add_class("-remembered")
-
     def _draw(self) -> None:
         state, overlay = self.state, self.state.overlay
-        corpus = f" on {Path(state.model.corpus).name}" if state.model and state.model.corpus else ""
+        corpus = Path(state.model.record.source.path).name if state.model else ""
         length = (
             f"{state.options.steps:,} steps" if state.options.steps else state.options.time or _USUAL_TIME
         )
-        self._choice.caption(f"What to compare{corpus}", f"enter trains each for {length}")
+        self._choice.caption(f"What to compare on {corpus or 'a corpus'}", f"enter trains each for {length}")
         self._above.caption("Held-out loss: lower is better" if overlay.runs else "The open run's loss")
         progress = f"training {len(overlay.runs)} of {overlay.planned} · {overlay.fraction:.0%}"
         self._below.caption("The runs, and what each writes", progress if overlay.planned else "")
         self._curves.repaint()
         self._table.repaint()
+
+
+class ComparedMemoryView(MemoryView):
+    """Of the runs on the chart once they are trained, and until then of the open one."""
+
+    TITLE = "How far they remember"
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        overlay = self.state.overlay
+        return () if overlay.planned else tuple(run.model for run in overlay.runs)
+
+    def is_stale(self) -> bool:
+        is_same = isinstance(self.asked, do.MeasureMemory) and self.asked.models == self.models
+        return not is_same or (not self.models and super().is_stale())

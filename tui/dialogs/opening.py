@@ -2,23 +2,26 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from textual.app import App
 
 from charrnn.engine.common.modes import Mode
+from charrnn.engine.common.places import user_path
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import ColumnsFound, ConfirmationNeeded, CorpusMissing, Event
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.tables import TableChoices
+from charrnn.tui.dialogs.columns import Choice, column_picker, with_choices
+from charrnn.tui.dialogs.library import Library
 from charrnn.tui.dialogs.prompts import Ask, Choose, Confirm, ask
+from charrnn.tui.dialogs.settings import SettingsDialog
 from charrnn.tui.state import AppState, Send
 
 
 class Opener:
-    """Each dialog is imported when it is first needed, so that the first frame does not wait for them."""
-
     def __init__(self, app: App[Any], state: AppState, send: Send) -> None:
         self._app, self._state, self._send = app, state, send
 
@@ -29,48 +32,40 @@ class Opener:
             case ConfirmationNeeded(command, question, detail):
                 ask(self._app, Confirm(question, detail), lambda _: self._send(command))
             case CorpusMissing(gone):
-                self._browse(
-                    f"Where is {Path(gone).name} now?",
-                    lambda path: self._send(do.ToggleTraining(self._state.options, path)),
-                )
+                where = Library(f"Where is {Path(gone).name} now?", self._state, offers="files")
+                train = partial(do.ToggleTraining, self._state.options)
+                ask(self._app, where, lambda found: self._send(train(user_path(found.source or ""))))
 
     def choose(self, parent: str | None = None) -> None:
-        from charrnn.tui.dialogs.library import Library
-
-        heading = f"Fine-tune {Path(parent).stem} on" if parent else "Open"
-
         def chosen(request: do.Open) -> None:
-            if request.source is None:
-                return self._browse(heading, lambda path: chosen(do.Open(str(path))))
             # What was set for reading the last corpus does not carry over to another.
             self._state.options = replace(self._state.options.reading_like(Options()), scratch=False)
             self._open(replace(request, options=self._state.options, parent=parent))
 
-        ask(self._app, Library(heading, self._state, with_models=not parent), chosen)
+        heading = f"Fine-tune {Path(parent).stem} on" if parent else "Open"
+        ask(self._app, Library(heading, self._state, offers="corpora" if parent else "all"), chosen)
 
     def fine_tune(self) -> None:
         if self._state.model:
-            self.choose(self._state.model.path)
+            self.choose(str(self._state.model.path))
 
     def scratch(self) -> None:
         if request := self._retraining():
             self._open(replace(request, options=replace(request.options, scratch=True), parent=None))
 
     def switch_mode(self) -> None:
-        if (model := self._state.model) and (request := self._retraining()):
-            other: Mode = "text" if model.is_list else "list"
+        if request := self._retraining():
+            other: Mode = "text" if self._state.is_list else "list"
             self._open(replace(request, options=replace(request.options, mode=other)))
 
     def columns(self) -> None:
-        model = self._state.model
-        if not (model and model.table):
+        corpus = self._state.model and self._state.model.corpus
+        if not (corpus and corpus.table):
             self._app.notify("The open corpus is not a table.")
         elif request := self._retraining():
-            self._choose_columns(request, model.table)
+            self._choose_columns(request, corpus.table)
 
     def settings(self) -> None:
-        from charrnn.tui.dialogs.settings import SettingsDialog
-
         state, request = self._state, self._state.retraining()
 
         def retrain(options: Options) -> None:
@@ -109,12 +104,7 @@ class Opener:
         ask(self._app, Choose(heading, names, "" if names else "You have no saved runs."), chosen)
 
     def _choose_columns(self, request: do.Open, table: TableChoices) -> None:
-        from charrnn.tui.dialogs.columns import ColumnPicker
+        def chosen(choices: list[Choice]) -> None:
+            self._open(replace(request, options=with_choices(request.options, choices)))
 
-        picker = ColumnPicker(table, request.options)
-        ask(self._app, picker, lambda options: self._open(replace(request, options=options)))
-
-    def _browse(self, heading: str, picked: Callable[[Path], None]) -> None:
-        from charrnn.tui.dialogs.open_file import OpenDialog
-
-        ask(self._app, OpenDialog(heading), picked)
+        ask(self._app, column_picker(table), chosen)

@@ -143,7 +143,7 @@ class Search(Prompt[T], Generic[T]):
 
     def __init__(self, heading: str, placeholder: str) -> None:
         super().__init__(heading)
-        self._typed = Input(placeholder=placeholder, compact=True)
+        self.typed = Input(placeholder=placeholder, compact=True)
         self._choices = Choices(compact=True)
         self._choices.can_focus = False
         self._footnote = Label(classes="footnote")
@@ -156,13 +156,13 @@ class Search(Prompt[T], Generic[T]):
         return ""
 
     def body(self) -> Iterable[Widget]:
-        return self._typed, self._choices, self._footnote
+        return self.typed, self._choices, self._footnote
 
     def on_mount(self) -> None:
         self.on_input_changed()
 
     def on_input_changed(self) -> None:
-        typed = self._typed.value
+        typed = self.typed.value.strip().strip("'\"")  # a terminal quotes a file that is dropped on it
         words = one_line(typed).lower().split()
         options: list[Option] = []
         self._listed, heading = [], ""
@@ -177,17 +177,19 @@ class Search(Prompt[T], Generic[T]):
         self._choices.set_options(options)
         # One that goes by the name typed comes before one that only mentions it.
         likeness = {
-            n: (row.name != typed, typed not in row.name) for n, row in enumerate(self._listed) if row
+            n: (row.name.rstrip("/\\") != typed.rstrip("/\\"), typed not in row.name)
+            for n, row in enumerate(self._listed)
+            if row
         }
         self._choices.highlighted = min(likeness, key=likeness.__getitem__, default=None)
         self.on_option_list_option_highlighted()
 
     def on_option_list_option_highlighted(self) -> None:
-        self._footnote.update(Content(self.footnote(self._highlighted)))
+        self._footnote.update(Content(self.footnote(self.highlighted)))
 
     def on_input_submitted(self) -> None:
-        if self._highlighted is not None:
-            self.dismiss(self._highlighted)
+        if self.highlighted is not None:
+            self.dismiss(self.highlighted)
 
     def on_option_list_option_selected(self) -> None:
         self.on_input_submitted()
@@ -196,22 +198,23 @@ class Search(Prompt[T], Generic[T]):
         await self._choices.run_action(how)
 
     @property
-    def _highlighted(self) -> T | None:
+    def highlighted(self) -> T | None:
         row = None if self._choices.highlighted is None else self._listed[self._choices.highlighted]
         return row.answer if row else None
 
 
-class ChooseSeveral(Prompt[list[str]]):
+class ChooseSeveral(Prompt[list[T]], Generic[T]):
+    """If nothing is ticked, the highlighted row counts as ticked."""
+
     BINDINGS = [Binding("enter", "accept", priority=True)]
     KEYS = "space ticks · enter accepts · esc cancels"
 
-    def __init__(self, heading: str, choices: dict[str, bool], hint: str) -> None:
-        """Each choice, and whether it starts ticked."""
+    def __init__(self, heading: str, choices: Mapping[T, str], hint: str) -> None:
         from textual.widgets import SelectionList
 
         super().__init__(heading, hint)
         self._list = SelectionList(
-            *((Content(one_line(name)), name, ticked) for name, ticked in choices.items()), compact=True
+            *((Content(one_line(words)), key) for key, words in choices.items()), compact=True
         )
 
     def body(self) -> Iterable[Widget]:
@@ -221,7 +224,9 @@ class ChooseSeveral(Prompt[list[str]]):
         self._list.action_first()
 
     def action_accept(self) -> None:
-        self.dismiss(self._list.selected)
+        self.dismiss(
+            self._list.selected or [self._list.get_option_at_index(self._list.highlighted or 0).value]
+        )
 
 
 class Confirm(Prompt[bool]):

@@ -80,4 +80,4 @@ def ask_and_save(view: View) -> None:
             save(export)
 
     app.clear_notifications()  # or a picture would show them
-    ask(app, SaveDialog(view.SAVES, view.state.model.name if view.state.model else "charrnn"), named)
+    ask(app, SaveDialog(view.SAVES, view.state.model.path.stem if view.state.model else "charrnn"), named)

@@ -27,7 +27,7 @@ class SettingsDialog(Form[Options]):
     KEYS = "tab moves · enter starts a new run · esc cancels"
 
     def __init__(self, options: Options, model: ModelOpened | None) -> None:
-        now = f"\nNow: {model.shape} · {model.plan}" if model else ""
+        now = f"\nNow: {model.record.shape} · {model.record.plan}" if model else ""
         fields = {name: Field(name, kind, _HINTS.get(name, "auto")) for name, kind in _KINDS.items()}
         super().__init__(
             "Settings", f"The planner chooses whatever is left empty.{now}", fields, options, Options()

@@ -53,7 +53,7 @@ class WhyView(Inquiry):
         self._selected: int | None = None
 
     def compose(self) -> ComposeResult:
-        self._answer.caption("Why it came")
+        self._answer.caption("Why it came", "chances are at temperature 1")
         yield from (self._pane, self._answer, self._heatmap)
 
     @property

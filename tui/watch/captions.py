@@ -12,7 +12,7 @@ def title(state: AppState) -> str:
     """What is on show, and which network wrote or read it."""
     if not (state.model and state.stream):
         return "Generator"
-    shape = state.model.shape
+    shape = state.model.record.shape
     weights = f"{amount(shape.layer_weights)} weights"
     if shape.has_lookups:
         weights += f" + {amount(shape.lookup_weights)} in look-ups"

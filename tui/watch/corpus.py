@@ -5,9 +5,7 @@ from pathlib import Path
 
 from rich.segment import Segment
 
-from charrnn.corpora.catalogue import CORPORA
 from charrnn.engine.common.display import one_line, plural
-from charrnn.engine.protocol.events import ModelOpened
 from charrnn.tui.widgets.painted import Line, StateView, bar, fit
 
 _ROOMY = 8  # rows
@@ -23,56 +21,35 @@ class Corpus(StateView):
             ]
             yield [Segment("esc", styles.heading), Segment(" cancels", styles.text)]
             return
+        corpus = opened and opened.corpus
         if opened:
-            name = Path(opened.corpus).name
-            size = (
-                plural(opened.items, "item") if opened.items else plural(opened.characters or 0, "character")
+            name = Path(opened.record.source.path).name
+            size = corpus.size if corpus else "not on this machine"
+            yield from self.paragraph(one_line(f"{name} · {size}" if name else "Not known"), styles.strong)
+        doubt = self.paragraph(one_line(self._doubt()[0]), styles.warning) if self._doubt()[0] else []
+        if height >= _ROOMY or not doubt:
+            yield [Segment("o", styles.heading), Segment(" opens a file of your own", styles.text)]
+        yield from doubt
+        if opened and corpus:
+            parent = opened.record.parent and f"started from {opened.record.parent}"
+            facts = (parent, plural(len(corpus.symbols), "symbol"), corpus.encoding, *corpus.steps)
+            yield from self.paragraph(one_line(" · ".join(filter(None, facts))), styles.muted)
+            # Letters beyond ASCII come first: they show whether the encoding was read rightly.
+            symbols = sorted(corpus.symbols.strip(), key=lambda char: (not char.isalpha(), char.isascii()))
+            yield [Segment(fit("".join(symbols[:width]), width), styles.primary)]
+            yield [Segment("─" * width, styles.faint)]
+            yield from self.paragraph(
+                corpus.preview.replace("\n", " · " if self.state.is_list else "\n"), styles.muted
             )
-            facts = (name, size if opened.characters else "not on this machine" if name else "Not known")
-            yield from self.paragraph(one_line(" · ".join(filter(None, facts))), styles.strong)
-        if height < _ROOMY and opened and (doubt := self._doubt(opened)):
-            yield from doubt
-            return
-        yield [
-            Segment("Press ", styles.text),
-            Segment("o", styles.heading),
-            Segment(" to open a file of your own", styles.text),
-        ]
-        if opened:
-            yield from self._doubt(opened)
-            yield from self._reading(opened, width)
 
-    def _doubt(self, opened: ModelOpened) -> list[Line]:
-        """What was guessed in reading it, and the action that changes the guess."""
-        if opened.table:
-            text = f"{''.join(opened.steps[:1]) or 'A table'}; click to change"
-        elif not opened.mode_is_sure:
-            text = f"Is it {'text' if opened.is_list else 'a list'}? Click here to switch"
-        else:
-            return []
-        return self.paragraph(one_line(text[0].upper() + text[1:]), self.palette.warning)
-
-    def _reading(self, opened: ModelOpened, width: int) -> Iterator[Line]:
-        styles, alphabet = self.palette, opened.symbols or opened.alphabet
-        parent = opened.parent and f"started from {opened.parent}"
-        about = CORPORA[opened.corpus].about if opened.corpus in CORPORA else ""
-        facts = (
-            about,
-            parent,
-            plural(len(alphabet), "symbol"),
-            opened.encoding,
-            *opened.steps[bool(opened.table) :],
-        )
-        yield from self.paragraph(one_line(" · ".join(filter(None, facts))), styles.muted)
-        # Letters beyond ASCII come first: they show whether the encoding was read rightly.
-        symbols = sorted(alphabet.replace(" ", ""), key=lambda char: (not char.isalpha(), char.isascii()))
-        yield [Segment(fit("".join(symbols[:width]), width), styles.primary)]
-        yield [Segment("─" * width, styles.faint)]
-        preview = opened.preview.strip()
-        yield from self.paragraph(preview.replace("\n", " · ") if opened.is_list else preview, styles.muted)
+    def _doubt(self) -> tuple[str, str]:
+        """What was guessed in reading it, and the action that a click then takes."""
+        corpus = self.state.model and self.state.model.corpus
+        if corpus and corpus.table:
+            return "Click to take other columns or rows", "columns"
+        if corpus and not corpus.mode_is_sure:
+            return f"Is it {'text' if self.state.is_list else 'a list'}? Click here to switch", "switch_mode"
+        return "", "choose"
 
     async def on_click(self) -> None:
-        opened = self.state.model
-        is_unsure = opened and not opened.mode_is_sure
-        action = "columns" if opened and opened.table else "switch_mode" if is_unsure else "choose"
-        await self.run_action(f"app.opener({action!r})")
+        await self.run_action(f"app.opener({self._doubt()[1]!r})")

@@ -144,9 +144,9 @@ class WatchView(View):
         ask(self.app, Ask("Seed", hint, str(self.state.stream.seed) if self.state.stream else ""), given)
 
     def action_speed(self) -> None:
-        now = self.state.stream and self.state.stream.speed
+        now = self.state.controls.speed
         speeds = {each: f"{each:5,} characters a second{' (now)' * (each == now)}" for each in _SPEEDS}
-        ask(self.app, Choose("Speed", speeds), lambda speed: self.send(do.SetSpeed(speed)))
+        ask(self.app, Choose("Speed", speeds), lambda speed: self.send(self.state.adjust(speed=speed)))
 
     def action_pick(self) -> None:
         if predicted := self.state.predicted:

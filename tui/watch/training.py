@@ -24,15 +24,15 @@ class Training(StateView):
         below = [self._losses(status), *self._progress(status, width)]
         if height >= _ROOMY:
             below += self.paragraph(_EXPLAINED, styles.muted)
-        yield from run_chart(self.state, styles, width, height - len(below))
+        yield from run_chart(status, styles, width, height - len(below))
         yield from below
 
     def _losses(self, status: TrainingUpdated) -> Line:
         styles, line = self.palette, []
-        train = ("━ train", styles.primary) if shows_train_curve(self.state) else ("train", styles.muted)
+        train = ("━ train", styles.primary) if shows_train_curve(status.record) else ("train", styles.muted)
         for (name, style), loss in (
-            (("━ held-out", styles.accent), status.heldout_loss),
-            (train, status.train_loss),
+            (("━ held-out", styles.accent), status.record.heldout_loss),
+            (train, status.record.progress.train_loss),
         ):
             if loss is not None:
                 line += [Segment(name, style), Segment(f" {loss:.3f}  ", styles.strong)]
@@ -40,13 +40,13 @@ class Training(StateView):
 
     def _progress(self, status: TrainingUpdated, width: int) -> list[Line]:
         styles = self.palette
-        style = styles.warning if status.verdict.trend == "overfitting" else styles.good
+        style = styles.warning if status.record.verdict.trend == "overfitting" else styles.good
         if status.state == "finished":
-            return self.paragraph(status.outcome, style)
+            return self.paragraph(status.record.outcome, style)
         left = f" {clock(status.seconds_left)} left" if status.seconds_left else ""
-        verdict = f"{status.verdict} "
+        verdict = f"{status.record.verdict} "
         track = max(0, width - len(left) - len(verdict))
-        done = round(status.fraction * track)
+        done = round(status.record.fraction * track)
         bar = [
             Segment(verdict, style),
             Segment("━" * done, styles.good),

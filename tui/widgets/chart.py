@@ -1,14 +1,19 @@
 """The loss chart, for one run or several."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from rich.style import Style
 
+from charrnn.engine.protocol.events import TrainingUpdated
 from charrnn.engine.values.axes import loss_range, ticks
 from charrnn.engine.values.history import Point
-from charrnn.tui.state import AppState
 from charrnn.tui.widgets.painted import Line, Palette
 from charrnn.tui.widgets.plot import Curve, plot
+
+if TYPE_CHECKING:
+    from charrnn.engine.values.record import Record
 
 
 def loss_chart(
@@ -39,34 +44,25 @@ def loss_chart(
     )
 
 
-def shows_train_curve(state: AppState) -> bool:
+def shows_train_curve(record: "Record") -> bool:
     """With look-ups it leaps whenever rare rows are forgotten, which says nothing of how the run is going."""
-    return not (state.model and state.model.shape.has_lookups and state.model.plan.holdout)
-
-
-def run_span(state: AppState) -> float:
-    return state.training.seconds + (state.training.seconds_left or 0) if state.training else 0
+    return not (record.shape.has_lookups and record.plan.holdout)
 
 
 def run_chart(
-    state: AppState, styles: Palette, width: int, height: int, marker: float | None = None
+    status: TrainingUpdated | None, styles: Palette, width: int, height: int, marker: float | None = None
 ) -> Iterator[Line]:
-    """The open run, with the losses that it has to beat."""
-    if (status := state.training) is None:
+    """One run, with the losses that it has to beat."""
+    if status is None:
         return
-    curves = [(status.train_curve, styles.primary)] if shows_train_curve(state) else []
+    record = status.record
+    curves = [(record.train_curve, styles.primary)] if shows_train_curve(record) else []
+    curves.append((record.shown_curve, styles.accent))
     named = {
-        "guessing blindly": status.guessing_loss,
-        "counting letters": status.counting_loss,
-        "before your text": status.parent_loss,
+        "guessing blindly": math.log(len(record.alphabet)),
+        "counting letters": record.counting_loss,
+        "before your text": record.parent_loss,
     }
     levels = {name: loss for name, loss in named.items() if loss is not None}
-    yield from loss_chart(
-        styles,
-        width,
-        height,
-        [*curves, (status.heldout_curve, styles.accent)],
-        run_span(state),
-        levels,
-        marker,
-    )
+    span = record.progress.seconds + (status.seconds_left or 0)
+    yield from loss_chart(styles, width, height, curves, span, levels, marker)

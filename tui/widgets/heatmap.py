@@ -51,7 +51,8 @@ class Heatmap(StateView):
 
     def ask_for_room(self) -> None:
         if self.size.width and self.screen.is_current:
-            self._send(do.Resize(self._columns, _MOST_ROWS if self.by_symbol else self.size.height))
+            rows = _MOST_ROWS if self.by_symbol else self.size.height
+            self._send(self.state.adjust(columns=self._columns, rows=rows))
 
     def on_click(self, event: events.Click) -> None:
         column = (event.x - _LABELS) // 2
@@ -118,7 +119,7 @@ class Heatmap(StateView):
     def _symbol_rows(self, columns: tuple[Column, ...], rows: int) -> Iterator[Line]:
         chances = [dict(each.with_came(_MOST_ROWS)) for each in columns]
         in_view = (guess.char for each in columns for guess in each.with_came(5))
-        alphabet = self.state.model.alphabet if self.state.model else ""
+        alphabet = self.state.model.record.alphabet if self.state.model else ""
         symbols = sorted(alphabet if len(alphabet) <= _MOST_ROWS else {*in_view}, key=_usual_first)
         self._scrolled = min(self._scrolled, max(0, len(symbols) - rows))
         for symbol in symbols[self._scrolled :][:rows]:

@@ -1,7 +1,4 @@
-"""The only uses of Textual's private parts. tests/tui/test_textual_internals.py fails if one stops working.
-
-The file picker's two private hooks are overridden in dialogs/open_file.py, and are tested there too.
-"""
+"""The only use of Textual's private parts. tests/tui/test_textual_internals.py fails if it stops working."""
 
 from contextlib import suppress
 

@@ -68,8 +68,7 @@ class Inquiry(View):
     """A view of one answer about the open model. It asks when it is in sight and the weights are new to it."""
 
     asked: Question | None = None
-    asked_of = ""  # the model's id
-    _asked_at = 0  # its steps
+    asked_of = ("", 0)  # the model's id, and its steps then
 
     def question(self) -> Question:
         raise NotImplementedError
@@ -84,16 +83,15 @@ class Inquiry(View):
         """It is about to ask about another model."""
 
     def ask(self) -> None:
-        if self.state.model and self.state.training:
-            if self.asked_of != self.state.model.id:
+        if status := self.state.training:
+            if self.asked_of[0] != status.record.id:
                 self.model_changed()
-            self.asked_of, self._asked_at = self.state.model.id, self.state.training.steps
-            self.asked = self.question()
+            self.asked, self.asked_of = self.question(), (status.record.id, status.record.progress.steps)
             self.send(self.asked)
 
     def is_stale(self) -> bool:
-        model, status = self.state.model, self.state.training
-        return bool(model and status and (self.asked_of, self._asked_at) != (model.id, status.steps))
+        record = self.state.training and self.state.training.record
+        return bool(record and self.asked_of != (record.id, record.progress.steps))
 
     def enter(self) -> None:
         if self.is_stale():
@@ -105,8 +103,8 @@ class Inquiry(View):
                 self.say(event.why)
             elif isinstance(event, Answer) and event.question is self.asked:
                 self.answer(event)
-        model, status = self.state.model, self.state.training
         # While it trains the weights are always new, so it waits for the end.
-        is_settled = model and status and (model.id != self.asked_of or status.state != "training")
+        status = self.state.training
+        is_settled = status and (status.record.id != self.asked_of[0] or status.state != "training")
         if self.in_sight and is_settled and self.is_stale():
             self.ask()

@@ -76,7 +76,7 @@ class ItemsView(Inquiry):
 
     @classmethod
     def comes_first(cls, state: AppState) -> bool:
-        return bool(state.model and state.model.has_items)
+        return state.has_items
 
     def model_changed(self) -> None:
         prime = self.state.notes.prime
@@ -103,7 +103,7 @@ class ItemsView(Inquiry):
 
     def is_stale(self) -> bool:
         """Training on does not take away what the user is choosing from."""
-        return bool(self.state.model and self.state.model.id != self.asked_of)
+        return self.state.model_id != self.asked_of[0]
 
     def enter(self) -> None:
         super().enter()

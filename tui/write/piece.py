@@ -97,7 +97,7 @@ class PieceView(View):
 
     @classmethod
     def comes_first(cls, state: AppState) -> bool:
-        return bool(state.model and not state.model.has_items)
+        return not state.has_items
 
     @property
     def focus_target(self) -> Widget:
@@ -128,7 +128,7 @@ class PieceView(View):
             else:
                 self._open(state.notes.pieces[-1] if state.notes.pieces else Piece(uuid4().hex))
             self._follows = self._follows and self.in_sight
-        self._reference.show(state.model.preview.strip() if state.model else "")
+        self._reference.show(state.model.corpus.preview if state.model and state.model.corpus else "")
         for event in news:
             if isinstance(event, Suggested | Unanswered) and event.question is self._asked:
                 self.suggestions.lines = event.lines if isinstance(event, Suggested) else ()

@@ -1,4 +1,4 @@
-"""How far back the open model remembers."""
+"""How far back a model remembers. Inside shows it for the open one, and Compare for several."""
 
 from dataclasses import replace
 
@@ -27,14 +27,19 @@ class MemoryView(Inquiry):
         self._charts = MemoryCharts()
         self._memories: tuple[Memory, ...] = ()
 
+    @property
+    def models(self) -> tuple[str, ...]:
+        """Their files; none for the open one."""
+        return ()
+
     def compose(self) -> ComposeResult:
         pane = Pane(self._charts)
-        pane.caption("How far back it remembers, on held-out text", "5 compares an LSTM with a plain RNN")
+        pane.caption("Measured on held-out text")
         yield pane
 
     def question(self) -> do.Question:
         self.say("Measuring…")
-        return do.MeasureMemory()
+        return do.MeasureMemory(self.models)
 
     def say(self, words: str) -> None:
         self._memories = ()
