@@ -1,19 +1,17 @@
 """The `hello` lesson's network: a plain RNN small enough to show whole, trained by plain gradient descent."""
 
 import math
+import random
 from collections import Counter
 from itertools import pairwise
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.network.sampler import probabilities
 from charrnn.engine.reading.normalising import normalise
-from charrnn.engine.values.lesson_view import LONGEST_WORD, Drawn, Example, LessonView
-from charrnn.engine.values.settings import Sampling
+from charrnn.engine.values.lesson_view import LONGEST_WORD, Drawn, Example, WordView
 
 _UNITS = 3
 _RATE = 0.5
@@ -36,8 +34,9 @@ class Lesson:
         self._weights = [(0.6 * torch.randn(shape, generator=rng)).requires_grad_() for shape in shapes]
         self._weights.append(torch.zeros(_UNITS, requires_grad=True))
         self._before = self._read(word[:-1])[1].detach()
-        self._rng = np.random.default_rng(0)
-        self._drawn: Drawn | None = None
+        self._rng = random.Random(0)
+        self._curve: dict[int, float] = {}
+        self._drawn = self._draw_after(word[0], None)
 
     def _read(self, text: str) -> tuple[Tensor, Tensor]:
         """The memory after each character, (time, units), and the scores, (time, symbols)."""
@@ -58,17 +57,18 @@ class Lesson:
             for weight, gradient in zip(self._weights, gradients, strict=True):
                 weight.detach().sub_(gradient, alpha=_RATE)
         self.updates += times
-        self._drawn = None
+        self._drawn = self._draw_after(self.word[0], None)
 
     def draw(self, temperature: float) -> None:
-        text = self._drawn.text if self._drawn and len(self._drawn.text) < _LONGEST_TEXT else self.word[0]
-        chances = probabilities(scores := self._read(text)[1][-1].detach().numpy(), Sampling(temperature))
-        # The plainest way to draw: lay the probabilities end to end, and see where a random number falls.
-        random_number, edges = self._rng.random(), chances.cumsum()
-        picked = self.symbols[edges.searchsorted(random_number * edges[-1], "right")]
-        self._drawn = Drawn(
-            text + picked, temperature, tuple(scores.tolist()), tuple(chances.tolist()), random_number
+        """Feed the last pick back as the next input, and take a new random number."""
+        picked, text = self._drawn.pick(temperature), self._drawn.text
+        text += "" if picked is None else self.symbols[picked]
+        self._drawn = self._draw_after(
+            text if len(text) < _LONGEST_TEXT else self.word[0], self._rng.random()
         )
+
+    def _draw_after(self, text: str, random_number: float | None) -> Drawn:
+        return Drawn(text, tuple(self._read(text)[1][-1].tolist()), random_number)
 
     def _floor_without_memory(self) -> float:
         """Without memory, all the places that read one character must share one answer."""
@@ -76,15 +76,15 @@ class Lesson:
         nats = sum(count * math.log(firsts[first] / count) for (first, _), count in pairs.items())
         return nats / (len(self.word) - 1)
 
-    def snapshot(self) -> LessonView:
+    def snapshot(self) -> WordView:
         memories, scores = self._read(self.word[:-1])
         losses = cross_entropy(scores, self._targets, reduction="none").tolist()
         tables = (memories, scores, scores - self._before, scores.softmax(dim=1))
         memory, score, change, share = ([tuple(row) for row in table.tolist()] for table in tables)
         examples = tuple(map(Example, self.word, self.word[1:], memory, score, change, share, losses))
-        mean = sum(losses) / len(losses)
+        mean = self._curve[self.updates] = sum(losses) / len(losses)
         w_xh, w_hh, _, _, b = self._weights
-        return LessonView(
+        return WordView(
             word=self.word,
             symbols=self.symbols,
             memory=self.memory,
@@ -92,6 +92,7 @@ class Lesson:
             loss=mean,
             floor_without_memory=self._floor_without_memory(),
             examples=examples,
+            curve=tuple(self._curve.items()),
             drawn=self._drawn,
             w_xh=tuple(map(tuple, w_xh.T.tolist())),
             w_hh=tuple(map(tuple, w_hh.T.tolist())),

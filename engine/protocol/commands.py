@@ -219,16 +219,3 @@ class Suggest(Question):
 
     before: str
     offered: tuple[str, ...] = ()  # last time, and not wanted again
-
-
-class StartLesson(Command):
-    word: str = "hello"
-    memory: bool = True
-
-
-class UpdateLesson(Command):
-    times: int = 1
-
-
-class DrawLesson(Command):
-    temperature: float

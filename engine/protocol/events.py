@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, dataclass_transform
 
 from charrnn.engine.protocol.commands import Command, Open, Question, TextSource
-from charrnn.engine.values.lesson_view import LessonView
 from charrnn.engine.values.memory import Memory
 from charrnn.engine.values.order import Order, Switch
 from charrnn.engine.values.results import (
@@ -190,10 +189,6 @@ class Suggested(Answer):
 class NotesUpdated(Event):
     run_id: str
     notes: Notes
-
-
-class LessonUpdated(Event):
-    lesson: LessonView
 
 
 Emit = Callable[[Event], None]

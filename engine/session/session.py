@@ -12,12 +12,12 @@ from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import (
     CorpusMissing,
     Emit,
-    LessonUpdated,
     Loading,
     Noticed,
     OpenFailed,
     RunsListed,
 )
+from charrnn.engine.protocol.lesson import LessonCommand
 from charrnn.engine.session.generator import Generator
 from charrnn.engine.session.opening import import_pytorch, notifier, open_workspace
 from charrnn.engine.session.overlay import Overlay
@@ -29,7 +29,7 @@ from charrnn.engine.storage import atomic, paths, saved_runs
 from charrnn.engine.text.corpus import CorpusGoneError
 
 if TYPE_CHECKING:
-    from charrnn.engine.network.lesson import Lesson
+    from charrnn.engine.session.teacher import Teacher
 
 LOOK_AROUND_EVERY = 2.0  # seconds
 _AFTER_LOADING = (do.ToggleTraining, do.Rename, do.Delete)
@@ -52,7 +52,7 @@ class Session:
         self._questions = Questions(emit)
         self._pieces = Pieces(emit)
         self._overlay = Overlay(emit)
-        self._lesson: Lesson | None = None
+        self._teacher: Teacher | None = None
         self._progress_due = self._look_around_due = 0.0
         self._saved: object = None  # what the runs folder last held
 
@@ -106,7 +106,7 @@ class Session:
                     self._questions.ask(command, workspace, generator)
                 case do.KeepPiece(piece):
                     self._pieces.keep(piece)
-                case do.StartLesson() | do.UpdateLesson() | do.DrawLesson():
+                case LessonCommand():
                     self._teach(command)
                 case do.ToggleTraining() if workspace:
                     self._toggle_training(workspace, command)
@@ -286,14 +286,8 @@ class Session:
             if workspace and goes_on:
                 self._toggle_training(workspace, do.ToggleTraining())
 
-    def _teach(self, command: do.StartLesson | do.UpdateLesson | do.DrawLesson) -> None:
-        from charrnn.engine.network.lesson import Lesson  # imports PyTorch
+    def _teach(self, command: LessonCommand) -> None:
+        from charrnn.engine.session.teacher import Teacher  # imports PyTorch
 
-        if isinstance(command, do.StartLesson):
-            self._lesson = Lesson(command.word, command.memory)
-        self._lesson = self._lesson or Lesson()
-        if isinstance(command, do.UpdateLesson):
-            self._lesson.update(command.times)
-        elif isinstance(command, do.DrawLesson):
-            self._lesson.draw(command.temperature)
-        self._emit(LessonUpdated(self._lesson.snapshot()))
+        self._teacher = self._teacher or Teacher(self._emit)
+        self._teacher.handle(command)

@@ -4,16 +4,14 @@ import math
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from charrnn.corpora import builtin
-from charrnn.engine import CharRNNError, train
+from charrnn.engine import train
 from charrnn.engine.analysis import copies
 from charrnn.engine.analysis.baseline import counting_loss
 from charrnn.engine.analysis.units import feature_values
 from charrnn.engine.common.slices import finish
-from charrnn.engine.network.lesson import Lesson
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.text.text_split import TextSplit
 from charrnn.engine.values.history import Point
@@ -126,45 +124,6 @@ def test_moments_are_kept_closer_together_early_on(model):
     steps = [moment.step for moment in model.record.moments]
     assert 18 <= len(steps) <= 22 and steps[0] == 0 and steps[5] - steps[4] < steps[-1] - steps[-2]
     assert "the" in model.record.moments[-1].text and " the " not in model.record.moments[0].text
-
-
-def test_hello_has_four_examples_and_an_update_raises_the_targets():
-    lesson = Lesson()
-    before = lesson.snapshot()
-    assert [(each.reads, each.target) for each in before.examples] == list(zip("hell", "ello", strict=True))
-    lesson.update()
-    after = lesson.snapshot()
-    assert after.loss < before.loss
-    assert all(each.changes[after.symbols.index(each.target)] > 0 for each in after.examples)
-    assert after.examples[0].loss == pytest.approx(-math.log(after.examples[0].probabilities[1]))
-    lesson.update(300)
-    for _ in range(4):
-        lesson.draw(0)
-    assert lesson.snapshot().drawn.text == "hello" and lesson.snapshot().loss < 0.02
-
-
-def test_without_memory_the_two_ls_share_one_answer():
-    lesson = Lesson(memory=False)
-    while (view := lesson.snapshot()).loss > 0.34665 and view.updates < 40_000:
-        lesson.update(500)
-    assert view.examples[2].scores == view.examples[3].scores
-    assert f"{view.loss:.4f}" == f"{view.floor:.4f}" == "0.3466"
-
-
-def test_the_lesson_refuses_a_word_it_cannot_show():
-    with pytest.raises(CharRNNError, match="2 to 12"):
-        Lesson("extraordinary")
-
-
-def test_the_lessons_matrices_give_its_memory():
-    lesson = Lesson("abracadabras")
-    lesson.update(9)
-    view = lesson.snapshot()
-    before, example = view.examples[3:5]
-    picked = np.array(view.w_xh)[:, view.symbols.index(example.reads)]
-    assert example.memory == pytest.approx(
-        np.tanh(picked + np.array(view.w_hh) @ before.memory + view.b), abs=1e-6
-    )
 
 
 def test_an_indent_is_no_copy():

@@ -1,10 +1,14 @@
-"""What the lesson says at each step. It is true of the word and the network on show."""
+"""What the lesson says at each step. It is true of the networks on show."""
 
 from itertools import pairwise
+from statistics import fmean
 from typing import NamedTuple
 
 from charrnn.engine.common.display import glyph
-from charrnn.engine.values.lesson_view import LessonView
+from charrnn.engine.values.lesson_view import GapView, WordView
+from charrnn.engine.values.why import percent
+
+_LEARNED = 0.95  # of the texts right
 
 
 class Step(NamedTuple):
@@ -13,7 +17,7 @@ class Step(NamedTuple):
     words: str
 
 
-def steps(lesson: LessonView | None) -> list[Step]:
+def word_steps(lesson: WordView) -> list[Step]:
     return [
         Step(
             "The input",
@@ -50,12 +54,49 @@ def steps(lesson: LessonView | None) -> list[Step]:
             "the way that lowers the mean loss, traced back through all the steps. Press u for one update: ▲ and ▼ "
             "show which scores rose and fell. Press space to run on.",
         ),
-        Step("Why memory matters", "memory", _about_memory(lesson) if lesson else ""),
-        Step("Writing", "writing", _about_writing(lesson) if lesson else ""),
+        Step("Why memory matters", "memory", _about_memory(lesson)),
+        Step("Writing", "writing", _about_writing(lesson)),
     ]
 
 
-def _about_memory(lesson: LessonView) -> str:
+def gap_steps(lesson: GapView) -> list[Step]:
+    gap, rnn, lstm = len(lesson.letters), lesson.rnn, lesson.lstm
+    written = lstm.gates["input"]
+    later, kept = fmean(written[1:]), fmean(lstm.gates["forget"][1:])
+    if rnn.right > _LEARNED:
+        outcome = "This one has learned it, though: press ↑ for a longer gap, or r to try again."
+    else:
+        outcome = "That teaches it little: press ↓ for a shorter gap, then space."
+    if lstm.right > _LEARNED:
+        gates = f"This one lets in {written[0]:.0%} of the bracket and {later:.0%} of a letter, and keeps {kept:.0%}."
+    else:
+        gates = f"This one keeps {kept:.0%}: press space to train it."
+    return [
+        Step(
+            "A longer memory",
+            "memory",
+            f"A harder task: read ( or [, then {gap} random letters, then close the bracket. A plain RNN and an LSTM, "
+            "of three units each, learn from the same texts. The coloured rows are one unit's memory after ( and "
+            "after [. To answer, they must still differ at the end. Press space.",
+        ),
+        Step(
+            "Why a plain RNN forgets",
+            "fading",
+            "Each step multiplies the memory by W_hh and squashes it, so the difference between ( and [ tends to "
+            f"fade. So does the gradient on its way back: the bracket gets {percent(rnn.gradient[0])} of the largest. "
+            + outcome,
+        ),
+        Step(
+            "An LSTM's gates",
+            "gates",
+            "An LSTM adds to its memory instead: c = forget × c + input × new. The gates are learned, and start with "
+            "forget near 1 and input near 0. That carries the bracket forward, and its gradient back. "
+            + gates,
+        ),
+    ]
+
+
+def _about_memory(lesson: WordView) -> str:
     word = lesson.word
     followers = {
         char: list(dict.fromkeys(after for before, after in pairwise(word) if before == char))
@@ -70,7 +111,7 @@ def _about_memory(lesson: LessonView) -> str:
     if char is None:
         return (
             f"{advice} Without it, columns that read the same character are identical. In {word} no character is "
-            "followed by two different ones, so it needs no memory. Press w, and try a word such as hello."
+            "followed by two different ones, so it needs no memory. Press e, and try a word such as hello."
         )
     after = " and by ".join(map(glyph, followers[char][:2]))
     return (
@@ -80,7 +121,7 @@ def _about_memory(lesson: LessonView) -> str:
     )
 
 
-def _about_writing(lesson: LessonView) -> str:
+def _about_writing(lesson: WordView) -> str:
     if lesson.loss > lesson.floor + 0.1:
         state = "It has not learned the word yet, so it will write nonsense: press space first."
     elif lesson.floor:

@@ -1,4 +1,4 @@
-"""The lesson's table: a column for each example or, when writing, one draw from scores to pick."""
+"""The first chapter's boards: a column for each example, one step worked out, and one draw from scores to pick."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -6,39 +6,37 @@ from collections.abc import Iterable, Iterator
 from rich.segment import Segment
 
 from charrnn.engine.common.display import glyph, heat_level, one_line, unit_level
-from charrnn.engine.values.lesson_view import Example, LessonView
-from charrnn.tui.widgets.painted import Line, Palette, StateView, bar, cell, fit
+from charrnn.engine.values.lesson_view import Example, WordView
+from charrnn.tui.widgets.painted import Line, Painted, Palette, bar, cell, fit
 
 _LABELS = 9  # columns
 
 
-class Board(StateView):
+class WordBoard(Painted):
+    lesson: WordView | None = None
     lit = ""  # the part being explained
     example = 0  # the one that the step is worked for, and that is kept in view
+    temperature = 1.0
 
     def paint(self, width: int, height: int) -> Iterator[Line]:
-        if self.state.lesson is None:
-            yield from self.placeholder("Starting PyTorch…")
-            return
-        lesson, self.example = self.state.lesson, min(self.example, len(self.state.lesson.examples) - 1)
-        if self.lit == "writing":
-            groups = list(self._writing(lesson, rows=height - 4))
-        elif self.lit == "step":
-            groups = list(worked_step(lesson, self.example, self.palette))
-        else:
-            groups = list(self._examples(lesson, width, rows=height - 8))
+        groups = list(self.groups(self.lesson, width, height)) if self.lesson else []
         roomy = sum(len(group) + 1 for group in groups) <= height + 1
         for group in groups:
             yield from group + [[]] * roomy
 
-    def _examples(self, lesson: LessonView, width: int, rows: int) -> Iterator[list[Line]]:
+    def groups(self, lesson: WordView, width: int, height: int) -> Iterator[list[Line]]:
+        """Lines that belong together."""
+        raise NotImplementedError
+
+
+class Examples(WordBoard):
+    def groups(self, lesson: WordView, width: int, height: int) -> Iterator[list[Line]]:
         """A long word shows the examples, and the symbols, that there is room for."""
         styles, fitting = self.palette, max(1, (width - _LABELS) // max(11, len(lesson.symbols) + 1))
         examples = lesson.examples[max(0, self.example - fitting + 1) :][:fitting]
-        in_view = sorted(lesson.symbols, key=lambda symbol: all(symbol != each.target for each in examples))[
-            :rows
-        ]
-        each = min(22, (width - _LABELS) // len(examples))
+        targets = {each.target for each in examples}
+        in_view = sorted(lesson.symbols, key=lambda symbol: symbol not in targets)[: height - 8]
+        each = min(36, (width - _LABELS) // len(examples))
 
         def row(part: str, label: str, texts: Iterable[str]) -> Line:
             lit = part == self.lit
@@ -46,14 +44,8 @@ class Board(StateView):
             return [Segment(fit(label, _LABELS), styles.heading if lit else styles.muted), *cells]
 
         gap = " " * (2 * len(lesson.symbols) < each)
-        yield [
-            row("input", "reads", (cell(example.reads) for example in examples)),
-            row(
-                "input",
-                "one-hot",
-                (gap.join(str(int(s == e.reads)) for s in lesson.symbols) for e in examples),
-            ),
-        ]
+        one_hots = (gap.join(str(int(s == example.reads)) for s in lesson.symbols) for example in examples)
+        yield [row("input", "reads", (cell(e.reads) for e in examples)), row("input", "one-hot", one_hots)]
         yield [
             row("memory", "" if n else "memory", ())
             + [s for e in examples for s in self._unit(lesson, e, n, each)]
@@ -70,15 +62,10 @@ class Board(StateView):
         ]
         guessing = math.log(max(2, len(lesson.symbols)))  # fills half the bar
         meter = bar(min(1, lesson.loss / guessing / 2), each * len(examples) - 8)
-        yield [
-            [
-                *row("loss", "mean", ()),
-                Segment(f"{lesson.loss:.4f} ", styles.strong),
-                Segment(meter, styles.accent),
-            ]
-        ]
+        mean = [Segment(f"{lesson.loss:.4f} ", styles.strong), Segment(meter, styles.accent)]
+        yield [row("loss", "mean", ()) + mean]
 
-    def _unit(self, lesson: LessonView, example: Example, n: int, width: int) -> Line:
+    def _unit(self, lesson: WordView, example: Example, n: int, width: int) -> Line:
         carried = lesson.memory and n == 1 and example is not lesson.examples[-1]
         arrow = f" {'─' * (width - 8)}▶ " if carried else " " * (width - 5)
         value = example.memory[n]
@@ -92,53 +79,53 @@ class Board(StateView):
         arrow = Segment("▲", styles.good) if change > 0 else Segment("▼" if change else " ", styles.warning)
         score, percent = f"{example.scores[n]:+.2f}"[:5], f"{share:7.1%} " if width > 14 else f"{share:4.0%}"
         shade = (styles.came if symbol == example.target else styles.heat)[heat_level(share)]
-        return [
-            Segment(score, styles.text),
-            arrow,
-            Segment(percent, shade),
-            Segment(" " * (width - 6 - len(percent)), styles.text),
-        ]
+        room = width - 6 - len(percent)
+        rest = Segment(bar(share, room - 2 if room > 8 else 0).ljust(room), styles.primary)
+        return [Segment(score, styles.text), arrow, Segment(percent, shade), rest]
 
-    def _writing(self, lesson: LessonView, rows: int) -> Iterator[list[Line]]:
-        styles, drawn = self.palette, lesson.drawn
-        text = drawn.text if drawn else lesson.word[0]
-        yield [
-            [
-                Segment("written  ", styles.muted),
-                Segment(one_line(text), styles.strong),
-                Segment("▌", styles.accent),
-            ],
-            [
-                Segment(f"temperature {self.state.temperature:.2f}", styles.text),
-                Segment(" for the next draw: press d", styles.muted),
-            ],
-        ]
-        if drawn is None:
-            return
-        header = f"after {cell(text[-2])}  score   ÷ {drawn.temperature:.2f}   softmax"
-        lines, reached = [[Segment(header, styles.heading)]], 0.0
-        for symbol, score, share in zip(lesson.symbols, drawn.scores, drawn.probabilities, strict=True):
-            picked = symbol == text[-1]
-            divided = f"{score / drawn.temperature:+9.2f}" if drawn.temperature else " " * 9
+
+class Writing(WordBoard):
+    def groups(self, lesson: WordView, width: int, height: int) -> Iterator[list[Line]]:
+        styles, drawn, temperature = self.palette, lesson.drawn, self.temperature
+        picked = drawn.pick(temperature)
+        char = "" if picked is None else lesson.symbols[picked]
+        written = [Segment(one_line(drawn.text), styles.strong), Segment(one_line(char), styles.heading)]
+        yield [[Segment("written  ", styles.muted), *written, Segment("▌", styles.accent)]]
+        lines, reached = [], 0.0
+        for symbol, score, share in zip(
+            lesson.symbols, drawn.scores, drawn.chances(temperature), strict=True
+        ):
+            divided = f"{score / temperature:+9.2f}" if temperature else " " * 9
+            figures = f"      {cell(symbol)}{score:+7.2f}{divided}{share:10.1%} "
             lines.append(
                 [
-                    Segment(
-                        f"      {cell(symbol)}{score:+7.2f}{divided}{share:10.1%} ",
-                        styles.strong if picked else styles.text,
-                    ),
-                    Segment(bar(share, 14), styles.accent),
+                    Segment(figures, styles.strong if symbol == char else styles.text),
+                    Segment(bar(share, max(4, width - 58)), styles.accent),
                     Segment(f" {reached:.2f} to {reached + share:.2f}", styles.muted),
-                    Segment(" ◀ picked" * picked, styles.heading),
+                    Segment(" ◀ picked" * (symbol == char), styles.heading),
                 ]
             )
             reached += share
-        picked_line = 1 + lesson.symbols.index(text[-1])
-        yield [lines[0], *lines[max(1, picked_line - rows + 1) :][:rows]]
-        outcome = f"The random number {drawn.random_number:.2f} picks {glyph(text[-1])}, fed back as the next input."
-        yield [[Segment(outcome, styles.text)]]
+        header = Segment(
+            f"after {cell(drawn.text[-1])}  score   ÷ {temperature:.2f}   softmax", styles.heading
+        )
+        rows = height - 3
+        yield [[header], *lines[max(0, (picked or 0) - rows + 1) :][:rows]]
+        if picked is None:
+            yield [[Segment("Press d to draw a random number. + and − turn the temperature.", styles.muted)]]
+        else:
+            outcome = (
+                f"The random number {drawn.random_number:.2f} picks {glyph(char)}. Press d to feed that back."
+            )
+            yield [[Segment(outcome, styles.text)]]
 
 
-def worked_step(lesson: LessonView, number: int, styles: Palette) -> Iterator[list[Line]]:
+class WorkedStep(WordBoard):
+    def groups(self, lesson: WordView, width: int, height: int) -> Iterator[list[Line]]:
+        return _worked_step(lesson, self.example, self.palette)
+
+
+def _worked_step(lesson: WordView, number: int, styles: Palette) -> Iterator[list[Line]]:
     """tanh(W_xh x + W_hh h + b) for one example, with every number."""
     example, column = lesson.examples[number], lesson.symbols.index(lesson.examples[number].reads)
     before = lesson.examples[number - 1].memory if number and lesson.memory else (0.0,) * len(lesson.b)

@@ -1,1 +1,0 @@
-"""Screens that cover the main one."""
