@@ -33,7 +33,7 @@ def require_discretion(record: Record, weights: Weights, split: Split | None) ->
                 "This model may recite its corpus, which has changed or is not at hand to check"
             )
         return
-    stepper = Stepper(record, weights, Alphabet(record.alphabet))
+    stepper = Stepper(record.public(), weights, Alphabet(record.alphabet))  # as it will be shared
     share = _recited_items(stepper, split) if stepper.item_end else _recited_text(stepper, split)
     if share > _MOST_RECITED[record.mode]:
         raise RecitesError(

@@ -2,7 +2,8 @@
 // Every size and constant comes from the header that page.py writes, and tests hold the two equal.
 
 const header = JSON.parse(document.getElementById("model").textContent);
-const { shape, hashing } = header;
+const { shape, codes, letters } = header;
+const { LAST_COLUMN, LOOP_MATCH, MARKS, MULTIPLIER, PLACE_FACTORS, PRIME, REACH, RECALL_LENGTHS } = header.constants;
 const weights = Object.fromEntries(header.tensors.map((tensor) => [tensor.name, decode(tensor)]));
 
 function decode({ type, base64 }) {
@@ -15,21 +16,29 @@ function decode({ type, base64 }) {
   return new Float32Array(widened.buffer).map((x) => x * 2 ** (127 - 15));
 }
 
-/** matrix · x + bias. Nearly all the time goes here, and it is quicker to take four rows at once. */
+/** matrix · x + bias. Nearly all the time goes here: four rows at once, in plain variables, take half as long. */
 function affine(matrix, x, bias) {
-  const y = new Float32Array(bias.length);
+  const y = bias.slice();
+  const width = x.length;
   for (let row = 0; row < y.length; row += 4) {
-    const [a, b, c, d] = [0, 1, 2, 3].map((n) => Math.min(row + n, y.length - 1) * x.length);
-    let [sumA, sumB, sumC, sumD] = [0, 0, 0, 0];
-    for (let i = 0; i < x.length; i++) {
+    // Where each row starts. Any past the end repeat the last one, and the array ignores what is written there.
+    const a = row * width;
+    const b = Math.min(a + width, matrix.length - width);
+    const c = Math.min(b + width, matrix.length - width);
+    const d = Math.min(c + width, matrix.length - width);
+    let sumA = 0;
+    let sumB = 0;
+    let sumC = 0;
+    let sumD = 0;
+    for (let i = 0; i < width; i++) {
       sumA += matrix[a + i] * x[i];
       sumB += matrix[b + i] * x[i];
       sumC += matrix[c + i] * x[i];
       sumD += matrix[d + i] * x[i];
     }
-    y.set([sumA, sumB, sumC, sumD].slice(0, y.length - row), row);
+    for (const [n, sum] of [sumA, sumB, sumC, sumD].entries()) y[row + n] += sum;
   }
-  return y.map((sum, row) => sum + bias[row]);
+  return y;
 }
 
 const sigmoid = (x) => 1 / (1 + Math.exp(-x));
@@ -74,43 +83,45 @@ function step(state, symbol) {
   const shortCut = shape.contexts.length ? embedded : [];
   const gate = shape.gated && output("gate", shortCut);
   const scores = output("head", gate ? shortCut.map((each, i) => each * 2 * sigmoid(gate[i])) : shortCut);
-  if (gate && trail.matched && shape.contexts.includes("recall")) scores[trail.recalled] += gate.at(-1);
+  if (gate && trail.matched && shape.contexts.includes("recall")) scores[trail.since.charCodeAt(0)] += gate.at(-1);
   return { layers, trail, scores };
 }
 
 /** What the contexts need to know of the text, after one more symbol. */
 function follow({ ngrams, word = 0, wordLength = 0, previousWord = 0, column = -1, recent = "" }, symbol) {
-  const { codes, letters, placeFactors, prime } = hashing;
   const letter = letters[symbol];
   const trail = {
     nonLetter: letter ? 0 : codes[symbol],
     ngrams: [codes[symbol], ...ngrams.slice(0, -1).map((hashed) => extend(hashed, codes[symbol]))],
-    word: letter ? (word + letter * placeFactors[wordLength % placeFactors.length]) % prime : 0,
+    word: letter ? (word + letter * PLACE_FACTORS[wordLength % PLACE_FACTORS.length]) % PRIME : 0,
     wordLength: letter ? wordLength + 1 : 0,
     previousWord: wordLength && !letter ? word : previousWord,
     column: header.symbols[symbol] === "\n" ? 0 : column + 1,
-    recent: recent.slice(1 - hashing.reach) + String.fromCharCode(symbol), // ids, as a string that can be searched
+    recent: recent.slice(1 - REACH) + String.fromCharCode(symbol), // ids, as a string that can be searched
     matched: 0,
   };
-  // Recall: the longest ending of the text that also stands earlier, and what followed it the last time.
-  for (const length of hashing.recallLengths) {
+  // Recall: the longest ending of the text that also stands earlier, and all that has come since it last did.
+  for (const length of RECALL_LENGTHS) {
     const place = trail.recent.slice(0, -1).lastIndexOf(trail.recent.slice(-length));
     if (place < 0) break;
-    Object.assign(trail, { matched: length, recalled: trail.recent.charCodeAt(place + length) });
+    Object.assign(trail, { matched: length, since: trail.recent.slice(place + length) });
   }
+  // It falls silent once a piece has been said twice running.
+  if (shape.stops_loops && trail.matched >= LOOP_MATCH && trail.recent.endsWith(trail.since.repeat(2)))
+    trail.matched = 0;
   return trail;
 }
 
 function hash(context, { ngrams, word, nonLetter, previousWord, column, matched }) {
-  const mark = hashing.marks[context];
+  const mark = MARKS[context];
   if (context === "word") return extend(word + nonLetter, mark); // one of the two is 0
   if (context === "words") return extend(extend(previousWord, mark), word + nonLetter);
-  if (context === "column") return extend(extend(Math.min(column, hashing.lastColumn), mark), nonLetter);
+  if (context === "column") return extend(extend(Math.min(column, LAST_COLUMN), mark), nonLetter);
   if (context === "recall") return extend(matched, mark);
   return ngrams[Number(context) - 1];
 }
 
 /** A hash with one more number in it. The product is too large for an ordinary number to hold exactly. */
 function extend(hashed, code) {
-  return Number((BigInt(hashed) * BigInt(hashing.multiplier) + BigInt(code)) % BigInt(hashing.prime));
+  return Number((BigInt(hashed) * BigInt(MULTIPLIER) + BigInt(code)) % BigInt(PRIME));
 }

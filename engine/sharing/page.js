@@ -5,6 +5,8 @@ const SPEEDS = { fast: 300, slow: 6 }; // characters a second
 const COLUMNS = 40; // of the heatmap
 
 const $ = (id) => document.getElementById(id);
+const element = (tag, textContent, more) => Object.assign(document.createElement(tag), { textContent }, more);
+const say = (message) => $("notice").replaceChildren(visible(message));
 const temperature = () => $("temperature").valueAsNumber;
 const showsItems = () => document.body.classList.contains("of-items");
 const visible = (text) => Array.from(text, (char) => header.visible[char] ?? char).join("");
@@ -15,14 +17,6 @@ let job = 0; // the number of the latest piece of work
 let written = ""; // what Copy takes: the stream, or the items
 let unread = []; // what the network has still to read of the prime
 let state = START;
-
-function element(tag, text = "", properties = {}) {
-  return Object.assign(document.createElement(tag), { textContent: text }, properties);
-}
-
-function say(message) {
-  $("notice").textContent = visible(message);
-}
 
 /** Run `work` in place of whatever is running. It must end once `isWanted()` is false. With none, this pauses. */
 async function begin(work) {
@@ -101,20 +95,25 @@ async function goOn(isWanted, length = PASSAGE) {
 
 /** Whole items or records, all different, each from a fresh start. */
 async function writeItems(isWanted) {
-  const { count, tries, end, longest, form } = header.items;
+  const { count, end, longest, start, hasRows } = header.items;
   const prime = fittedPrime();
-  const start = await readText(header.opening + prime);
+  const primed = await readText(header.opening + prime);
   const found = new Set();
-  for (let tried = 0; tried < tries && found.size < count; tried++) {
-    const text = prime + (await writeOn(start, longest, temperature(), (text) => text.endsWith(end) || !isWanted()));
-    if (!isWanted()) return;
-    const item = text.slice(0, -end.length);
-    if (text.endsWith(end) && item.trim() && new RegExp(form, "u").test(item)) found.add(item);
+  const draft = element("div");
+  const watch = (text) => {
+    draft.textContent = visible(text);
+    return isWanted() && !text.endsWith(end);
+  };
+  for (let tried = 0; isWanted(); tried++) {
     written = [...found].join(end);
+    $("items").className = hasRows ? "rows" : end !== "\n" || written.length > 24 * found.size ? "long" : "";
     $("items").replaceChildren(...[...found].map((each) => element("button", visible(each), { value: each })));
-    $("items").classList.toggle("long", written.length > 24 * found.size);
+    if (found.size === count) return;
+    if (tried === 5 * count) return say(`Found only ${found.size} of ${count}. Try another temperature or start.`);
+    $("items").append(draft);
+    const text = await writeOn(primed, prime, longest, temperature(), new RegExp(start, "u"), watch);
+    if (text.endsWith(end)) found.add(text.slice(0, -end.length));
   }
-  if (found.size < count) say(`Found only ${found.size} of ${count}. Try another temperature or start.`);
 }
 
 async function copy(text) {
@@ -133,8 +132,9 @@ $("copy").onclick = () => copy(written);
 $("items").onclick = ({ target }) => target.value && copy(target.value);
 $("bars").onclick = ({ target }) => target.value && !unread.length && begin(() => add(target.value));
 $("prime").oninput = () => showsItems() || begin((isWanted) => restart(isWanted, 0));
-$("prime").onkeydown = (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+document.onkeydown = (event) => {
+  if (event.key === "Escape") begin(null);
+  if (event.key !== "Enter" || event.target !== $("prime") || event.shiftKey || event.isComposing) return;
   event.preventDefault();
   $("write").click();
 };
@@ -149,7 +149,7 @@ $("temperature").oninput = () => {
 
 $("bars").append(...header.symbols.slice(0, 6).map(() => element("button")));
 $("view").hidden = !header.items;
-document.body.classList.toggle("of-items", Boolean(header.items));
+document.body.classList.toggle("of-items", Boolean(header.items?.opensPage));
 $("temperature").value = header.temperature;
 $("temperature").oninput();
 $("write").click();

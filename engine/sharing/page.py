@@ -9,16 +9,17 @@ from dataclasses import asdict
 from html import escape
 from pathlib import Path
 from string import Template
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from charrnn.corpora.catalogue import CORPORA
+from charrnn.corpora.credits import credits_for
 from charrnn.engine.analysis.export import write_bytes
 from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.display import HEAT, amount, glyph, ink, one_line, visible
-from charrnn.engine.common.modes import END, LONGEST_ITEM
+from charrnn.engine.common.modes import END
 from charrnn.engine.network.stepper import Stepper
+from charrnn.engine.sharing.items import describe_items
 from charrnn.engine.storage import small_tables
 from charrnn.engine.text import contexts
 from charrnn.engine.text.alphabet import Alphabet
@@ -36,17 +37,27 @@ def write_page(path: Path, force: bool, model: Path, record: Record, best: Weigh
         title=escape(one_line(path.stem)),
         network=shape,
         weights=f"{amount(shape.layer_weights)} weights in its layers{table * shape.has_lookups}",
-        credits="",
+        credits=_credits(record),
         style=_part("page.css"),
         script="\n".join(map(_part, _SCRIPTS)),
         # With no "<" in it, nothing in the header can end its script element.
-        header=json.dumps(_header(record, best), separators=(",", ":")).replace("<", r"\u003c"),
+        header=json.dumps(_header(record.public(), best), separators=(",", ":")).replace("<", r"\u003c"),
     )
     write_bytes(path, force, page.encode(), model, *record.source.paths)
 
 
 def _part(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def _credits(record: Record) -> str:
+    """For the starter that it comes from, and for a corpus of the catalogue."""
+    lines = credits_for(record.starter or "")
+    if corpus := CORPORA.get(record.source.path):
+        lines.append(f"It learned from {record.source.path}: {corpus.credit}.")
+    title = f"Credits: it comes from {record.starter}" if record.starter else "Credits"
+    entries = "".join(f"<p>{escape(line)}</p>" for line in lines)
+    return entries and f"<details><summary>{escape(title)}</summary>{entries}</details>"
 
 
 def _header(record: Record, best: Weights) -> dict[str, object]:
@@ -56,39 +67,20 @@ def _header(record: Record, best: Weights) -> dict[str, object]:
         "symbols": list(record.alphabet),
         "itemEnd": END if record.is_list else "",
         "opening": stepper.opening,
-        "items": _items(record),
+        "items": describe_items(stepper.form, record.is_list),
         "temperature": DEFAULT_TEMPERATURE,
         "visible": {char: visible(char) for char in record.alphabet if visible(char) != char},
         "glyphs": {char: glyph(char) for char in record.alphabet if glyph(char) != char},
         "heat": [f"background: {colour}; color: {ink(colour)}" for colour in HEAT],
-        "hashing": _hashing(stepper),
+        "codes": stepper.alphabet.codes.tolist(),
+        "letters": stepper.alphabet.letters.tolist(),
+        "blankNgrams": stepper.contexts.blank.ngrams,
+        "constants": {name: value for name, value in vars(contexts).items() if name.isupper()},
         "tensors": [_tensor(*each) for each in small_tables.pack(best).items()],
     }
 
 
-def _items(record: Record) -> dict[str, object] | None:
-    """What one press of the button writes; None for running text."""
-    if record.is_list:
-        return {"count": 20, "tries": 200, "end": END, "longest": LONGEST_ITEM, "form": ""}
-    return None
-
-
-def _hashing(stepper: Stepper) -> dict[str, object]:
-    return {
-        "codes": stepper.alphabet.codes.tolist(),
-        "letters": stepper.alphabet.letters.tolist(),
-        "blank": stepper.contexts.blank.ngrams,
-        "multiplier": contexts.MULTIPLIER,
-        "prime": contexts.PRIME,
-        "marks": contexts.MARKS,
-        "placeFactors": contexts.PLACE_FACTORS,
-        "lastColumn": contexts.LAST_COLUMN,
-        "reach": contexts.REACH,
-        "recallLengths": contexts.RECALL_LENGTHS,
-    }
-
-
-def _tensor(name: str, tensor: NDArray[Any]) -> dict[str, str]:
+def _tensor(name: str, tensor: np.ndarray) -> dict[str, str]:
     """The very numbers that an export holds, in 16 bits if that loses nothing."""
     if tensor.dtype == np.float32 and np.array_equal(halved := tensor.astype(np.float16), tensor):
         tensor = halved

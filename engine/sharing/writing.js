@@ -4,7 +4,10 @@ const ids = new Map(header.symbols.map((char, id) => [char, id]));
 
 // Every text is read from zeros, after the start symbol. A list starts so again after each item.
 const zeros = new Float32Array(shape.hidden);
-const blank = { layers: Array(shape.layers).fill({ hidden: zeros, cell: zeros }), trail: { ngrams: hashing.blank } };
+const blank = {
+  layers: Array(shape.layers).fill({ hidden: zeros, cell: zeros }),
+  trail: { ngrams: header.blankNgrams },
+};
 const START = step(blank, shape.symbols);
 const read = (state, char) => (char === header.itemEnd ? START : step(state, ids.get(char)));
 
@@ -56,11 +59,14 @@ function draw(scores, temperature) {
   return header.symbols[speeds.indexOf(speeds.reduce((a, b) => Math.max(a, b)))];
 }
 
-/** Up to `length` characters that follow `state`, or fewer if `isDone` says so. */
-async function writeOn(state, length, temperature, isDone) {
-  let text = "";
-  for (let count = 0; count < length && !isDone?.(text); count++) {
-    const char = draw(state.scores, temperature);
+/** `text` and up to `length` more characters. None is drawn that would stop it matching `form`. */
+async function writeOn(state, text, length, temperature, form = null, goesOn = () => true) {
+  for (let count = 0; count < length && goesOn(text); count++) {
+    let char = draw(state.scores, temperature);
+    if (form?.test(text) && !form.test(text + char)) {
+      const allowed = state.scores.map((score, id) => (form.test(text + header.symbols[id]) ? score : score - 1e6));
+      char = draw(allowed, temperature);
+    }
     text += char;
     state = read(state, char);
     await giveWay();
@@ -77,6 +83,6 @@ globalThis.charrnn = {
   /** The prime and `length` new characters. */
   async sample(text = "", length = 500, temperature = header.temperature) {
     const { prime } = fit(text);
-    return prime + (await writeOn(await readText(prime || header.opening), length, temperature));
+    return writeOn(await readText(prime || header.opening), prime, length, temperature);
   },
 };
