@@ -29,14 +29,13 @@ _WORK = 2e9  # characters read × the layers' weights, for all the swaps
 def explain(stepper: Stepper, text: str, notify: Notify) -> Sliced[Why]:
     """The last character of a text as it was typed. Those that the model lacks are not read, and have no influence."""
     typed = normalise(text)
-    stepper.alphabet.fit(typed, notify)
     read_as = {char: stepper.alphabet.fit(char, lambda _: None) for char in set(typed)}
     places = [place for place, char in zip(original_places(text), typed, strict=False) for _ in read_as[char]]
     if typed and not read_as[typed[-1]]:
         raise CharRNNError(f"This model can never write {typed[-1]!r}. End the text in another character")
     if len(places) < 2:
         raise CharRNNError("The text is too short. Give the character to explain, with some text before it")
-    why = yield from _explain(stepper, "".join(read_as[char] for char in typed), 0, Stepper.start)
+    why = yield from _explain(stepper, stepper.alphabet.fit(typed, notify), 0, Stepper.start)
     by_place = dict(zip(places, why.influence, strict=False))
     return replace(
         why,
@@ -134,7 +133,7 @@ def _swap_each(
     texts = [text, *(text[:place] + swap + text[place + 1 :] for place, swap in enumerate(swaps))]
     tails = [states[0].tail + each for each in texts]
     scores = stepper.scores(batch, np.array([trail.recalled for trail in trails]), tails)
-    true, *swapped = (surprise(each, target) for each in scores)
+    true, *swapped = (min(100.0, surprise(each, target)) for each in scores)  # a barred one's is infinite
     return swaps, [each - true for each in swapped]
 
 

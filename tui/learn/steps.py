@@ -9,6 +9,7 @@ from charrnn.engine.values.lesson_view import GapView, WordView
 from charrnn.engine.values.why import percent
 
 _LEARNED = 0.95  # of the texts right
+_FAINT = 0.001  # of the largest gradient
 
 
 class Step(NamedTuple):
@@ -65,6 +66,8 @@ def gap_steps(lesson: GapView) -> list[Step]:
     later, kept = fmean(written[1:]), fmean(lstm.gates["forget"][1:])
     if rnn.right > _LEARNED:
         outcome = "This one has learned it, though: press ↑ for a longer gap, or r to try again."
+    elif rnn.gradient[0] > _FAINT:
+        outcome = "Press space, to see whether that is enough to learn from."
     else:
         outcome = "That teaches it little: press ↓ for a shorter gap, then space."
     if lstm.right > _LEARNED:

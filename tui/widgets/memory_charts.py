@@ -36,7 +36,7 @@ class MemoryCharts(Painted):
             curves = list(map(Curve, chart.curves, styles.series))[::-1]  # the first goes on top
             x_labels = dict(list(chart.x_labels.items())[1::2]) if room < 34 else chart.x_labels
             rows = height - len(below) - 2
-            drawn = plot(styles, room - 1, rows, curves, *chart.y_range, x_labels, chart.y_label)
+            drawn = plot(styles, room - room // 16, rows, curves, *chart.y_range, x_labels, chart.y_label)
             title = Segment(chart.title.center(room), styles.strong)
             x_title = Segment(chart.x_title.center(room), styles.muted)
             columns.append(
