@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from cyclopts import App, CycloptsError, Parameter
 
 from charrnn.engine.common.errors import CharRNNError, reason
-from charrnn.tui.cli import explain, manage, query, train, write
+from charrnn.tui.cli import explain, manage, query, share, train, write
 from charrnn.tui.cli.output import notify
 
 
@@ -28,14 +28,8 @@ cli = App(
     suppress_keyboard_interrupt=False,
     result_action="return_int_as_exit_code_else_zero",
 )
-_COMMANDS: list[Any] = [
-    *train.COMMANDS,
-    *write.COMMANDS,
-    *query.COMMANDS,
-    *explain.COMMANDS,
-    *manage.COMMANDS,
-]
-for order, command in enumerate(_COMMANDS):
+_MODULES: tuple[Any, ...] = (train, write, query, explain, share, manage)
+for order, command in enumerate(command for module in _MODULES for command in module.COMMANDS):
     cli.command(command, sort_key=order)
 
 
