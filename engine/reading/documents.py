@@ -58,7 +58,7 @@ def document_text(name: str, data: bytes, kind: str, account: Account) -> str:
 
         if kind == "rtf":  # anydoc drops empty paragraphs, so each is given something to hold
             data = re.sub(rb"\\\\|(\\par\b|\\\r?\n)", lambda end: _WORD_JOINER * bool(end[1]) + end[0], data)
-        document = anydoc.to_document(data)
+        document: Any = anydoc.to_document(data)
         parts = (laid_out(list(_paragraphs(each.blocks))) for each in (document, *document.notes))
     return "\n\n".join(part.strip("\n") for part in parts if part.strip())
 

@@ -16,6 +16,7 @@ from charrnn.engine.reading.delimited import table_of
 _ASSIGNMENT = re.compile(r"\s*window\.[\w.]+ *= *(?=[\[{])")  # how a Twitter archive wraps its JSON
 _SPACE = re.compile(r"[\s;]*")
 _HALF = re.compile(r"(?i)\\ud[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..)\\ud[c-f]")
+_BYTES = re.compile(r"(?<!\\)(?:\\u00[89a-f][0-9a-f])+")
 _MOST_FIELDS = 40  # an object with more keys is a collection, and its keys are data
 # By field, the values that mark what a program wrote, or someone else: in Slack, Discord, Twitter and Messenger.
 _NOT_SAID = {
@@ -37,6 +38,8 @@ def is_json(name: str, start: str) -> bool:
 
 def json_table(name: str, text: str, wanted: list[str], account: Account) -> Table:
     """A field's name is its path, such as messages.text. Arrays add nothing to it."""
+    with suppress(UnicodeError):  # Facebook and Instagram escape each byte of UTF-8 as if it were a character
+        text = _BYTES.sub(lambda run: bytes.fromhex(run[0].replace("\\u00", "")).decode(), text)
     try:
         documents = list(_documents(text))
     except json.JSONDecodeError as error:
@@ -97,9 +100,6 @@ def _gather(value: Any, path: str, row: int, table: Table, account: Account) -> 
         for each in value:
             _gather(each, path, new_row(), table, account)
     elif value is not None and (text := str(value).strip()):
-        if not text.isascii():
-            with suppress(UnicodeError):  # Messenger writes each byte of UTF-8 as a character
-                text = str(value).encode("latin-1").decode().strip()
         table.cells.setdefault(path or "value", {})[row] = text
 
 

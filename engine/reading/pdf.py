@@ -46,10 +46,10 @@ def pdf_text(name: str, data: bytes, account: Account) -> str:
 
 
 def _lines(page: Any) -> list[_Line]:
-    from pypdfium2.raw import FPDFText_GetUnicode
+    from pypdfium2 import raw
 
     characters = page.get_textpage()
-    codes = (FPDFText_GetUnicode(characters.raw, place) for place in range(characters.count_chars()))
+    codes = (raw.FPDFText_GetUnicode(characters.raw, place) for place in range(characters.count_chars()))
     lines = []
     for line in re.finditer(r"(?s)(?!\r\n)[^ \n].*?(?=\r\n|\Z)", "".join(map(chr, codes))):
         whole = line[0].encode("utf-16", "surrogatepass").decode("utf-16", "ignore")  # emoji come in halves

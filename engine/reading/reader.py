@@ -24,7 +24,7 @@ File = tuple[str, Callable[[], bytes]]  # its name, and how to read it
 _DEEPEST_ARCHIVE = 4
 _BYTES_WHILE_LOADING, _BYTES_FOR_A_TABLE = 5, 40  # of memory, for each byte read
 _PACKED = re.compile(r"(?i)\.(pdf|docx|epub|odt|pptx|xlsx|zip)$")  # their size says little about their text
-_CODE = re.compile(r"\.(py|[jt]sx?|[ch](pp)?|cc|cs|java|kt|go|rs|rb|php|swift|sh|lua|pl|hs|css|sql)$")
+_CODE = re.compile(r"\.(py|[jt]sx?|[ch](pp)?|cc|cs|java|kt|go|rs|rb|php|swift|sh|lua|hs|css|sql)$")
 _UNWANTED = {
     "hidden": r"(^|/)(\.[^./]|__MACOSX)",
     "not text": archives.MEDIA,

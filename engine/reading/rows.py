@@ -13,7 +13,7 @@ from charrnn.engine.reading.normalising import normalise
 from charrnn.engine.values.options import Options
 
 _LONGEST_USUAL_CELL = 300  # characters; longer ones are paragraphs
-_TITLE = re.compile(r"(?i)(song[ _]?)?(tit(le|el|re|olo)|t[ií]tulo)|.*(song|poem|track|sonnet).*")
+_TITLE = re.compile(r"(?i)(song[ _]?)?(tit(le|el|re|olo)|t[ií]tulo)|.*(song|poem|track|sonnet).*|name|\d+")
 _LINE = re.compile(r"(?i)(.*[._ ])?(line|lyric|verse)s?")
 
 
@@ -87,14 +87,15 @@ def _songs(table: Table, chosen: list[str], rows: list[int]) -> list[list[int]]:
     """The rows in runs, if each is a line of a song or poem whose title stands beside it."""
     *titles, lines = chosen
     sample = [table.cell(lines, row) for row in rows[:500]] or [""]
-    if len(titles) > 1 or "\n" in "".join(sample) or median(line.count(" ") for line in sample) < 2:
+    are_lines = "\n" not in "".join(sample) and median(line.count(" ") for line in sample) >= 2
+    if len(titles) > 1 or not are_lines:
         return []
     songs: list[list[int]] = []
-    for column in titles or table.cells:
+    for column in titles or [each for each in table.cells if each != lines]:
         if _TITLE.fullmatch(column.rpartition(".")[2]) or _LINE.fullmatch(lines):
             # A spreadsheet may give the title only beside the first line.
-            names = accumulate((table.cell(column, row) for row in rows), lambda above, name: name or above)
-            title_of = dict(zip(rows, names, strict=True))
+            given = [table.cell(column, row) for row in rows]
+            title_of = dict(zip(rows, accumulate(given, lambda above, title: title or above), strict=True))
             runs = [list(run) for _, run in groupby(rows, title_of.get)]
             # Unlike a speaker, a title does not come back. Of the album and the song, the song is taken.
             if max(1, len(songs)) < len(runs) <= min(len(rows) / 2, 1.2 * len(set(title_of.values()))):

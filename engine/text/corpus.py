@@ -181,7 +181,8 @@ def _from_catalogue(name: str, mode: Mode | None, report: Report) -> Corpus:
             text = fetch(entry, paths.download_path(name), lambda done: report("Downloading", done))
         except DownloadError as error:
             raise CharRNNError(str(error)) from error
-    return _build(name, Source(name), normalised([text]), lambda: mode or entry.mode, report)
+    source = Source.of([name], Options())
+    return _build(name, source, normalised([text]), lambda: mode or entry.mode, report)
 
 
 def _build(

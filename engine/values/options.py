@@ -210,7 +210,7 @@ class Variation:
     def applied_to(self, options: Options) -> list[Options]:
         import msgspec
 
-        kinds = get_type_hints(Options) | {"column": str, "where": str}
+        kinds: dict[str, Any] = get_type_hints(Options) | {"column": str, "where": str}
         if self.name not in kinds or not 2 <= len(set(self.values)) == len(self.values) <= MOST_COMPARED:
             raise CharRNNError(
                 f"Vary one of train's settings over 2 to {MOST_COMPARED} different values, like cell=lstm,gru,rnn"

@@ -102,7 +102,7 @@ def test_lines_with_their_title_beside_them_are_songs(only_first):
     path = csv([["title", "text"], *rows])
     assert read(path).text == "".join("\n".join(lines) + "\n\n" for lines in SONGS.values())
     assert read(path, column=["title", "text"]).text.count("title: ") == 3
-    assert read(path, mode="list").items == 12
+    assert read(path, mode="list").items == 12 and read(path, column="title").items == 3
     assert read(csv([["category", "text"], *rows])).mode == "list"
 
 

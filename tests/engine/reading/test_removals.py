@@ -155,7 +155,7 @@ def test_an_export_has_its_field_chosen_once_and_other_json_keeps_what_it_holds(
     done = cli("text", zipped("slack.zip", export))
     assert done.out == "tea & cake\nsee this\nlook here\nand here\nI wave\n"
     assert "users.json" in done.err and "17 characters of retweets and announcements" in done.err
-    own = ["RT @ann: how to write &amp;", "<@U01> is an id", "Ã is a letter"]
+    own = ["RT @ann: how to write &amp;", "<@U01> is an id", "Ã is a letter", "CAFÉ®"]
     assert read(saved(json.dumps([{"text": text} for text in own]), "a.json")).text.splitlines() == own
 
 
