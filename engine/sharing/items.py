@@ -20,7 +20,7 @@ def describe_items(form: Form, is_list: bool) -> dict[str, object] | None:
         "longest": LONGEST_RECORD,
         "start": r"^(?!\n)" + (parts and f"{parts}{_start_of(closing)}$"),
         "opensPage": bool(strict),  # paragraphs are records too, but are better read as a stream
-        "hasRows": any(not part.label and part.lines[1] > 1 for part in strict),
+        "layout": "rows" if any(not part.label and part.lines[1] > 1 for part in strict) else "long",
     }
 
 

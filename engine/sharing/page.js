@@ -37,7 +37,7 @@ function showOdds() {
   const cells = [...$("bars").children].map((button, rank) => {
     const char = header.symbols[likeliest[rank]];
     const chance = chances[likeliest[rank]];
-    const bar = element("i", "", { style: `${heat(chance)}; width: ${100 * chance}%` });
+    const bar = element("i", "", { style: `width: ${100 * chance}%` });
     button.replaceChildren(element("b", glyph(char)), bar, `${(100 * chance).toFixed(chance < 0.0995 ? 1 : 0)}%`);
     button.value = char;
     return element("span", glyph(char), { style: heat(chance), char });
@@ -95,25 +95,27 @@ async function goOn(isWanted, length = PASSAGE) {
 
 /** Whole items or records, all different, each from a fresh start. */
 async function writeItems(isWanted) {
-  const { count, end, longest, start, hasRows } = header.items;
+  const { count, end, longest, start } = header.items;
   const prime = fittedPrime();
-  const primed = await readText(header.opening + prime);
   const found = new Set();
   const draft = element("div");
   const watch = (text) => {
     draft.textContent = visible(text);
     return isWanted() && !text.endsWith(end);
   };
-  for (let tried = 0; isWanted(); tried++) {
-    written = [...found].join(end);
-    $("items").className = hasRows ? "rows" : end !== "\n" || written.length > 24 * found.size ? "long" : "";
-    $("items").replaceChildren(...[...found].map((each) => element("button", visible(each), { value: each })));
-    if (found.size === count) return;
-    if (tried === 5 * count) return say(`Found only ${found.size} of ${count}. Try another temperature or start.`);
-    $("items").append(draft);
+  $("items").replaceChildren(draft);
+  const primed = await readText(header.opening + prime);
+  for (let tried = 0; tried < 5 * count && found.size < count; tried++) {
     const text = await writeOn(primed, prime, longest, temperature(), new RegExp(start, "u"), watch);
-    if (text.endsWith(end)) found.add(text.slice(0, -end.length));
+    if (!isWanted()) return;
+    const item = text.slice(0, -end.length);
+    if (!text.endsWith(end) || found.has(item)) continue;
+    written = [...found.add(item)].join(end);
+    draft.before(element("button", visible(item), { value: item }));
+    $("items").className = header.items.layout ?? (written.length > 24 * found.size ? "long" : "short");
   }
+  draft.remove();
+  if (found.size < count) say(`Found only ${found.size} of ${count}. Try another temperature or start.`);
 }
 
 async function copy(text) {
@@ -150,6 +152,5 @@ $("temperature").oninput = () => {
 $("bars").append(...header.symbols.slice(0, 6).map(() => element("button")));
 $("view").hidden = !header.items;
 document.body.classList.toggle("of-items", Boolean(header.items?.opensPage));
-$("temperature").value = header.temperature;
 $("temperature").oninput();
 $("write").click();

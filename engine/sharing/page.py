@@ -36,6 +36,7 @@ def write_page(path: Path, force: bool, model: Path, record: Record, best: Weigh
     page = Template(_part("page.html")).substitute(
         title=escape(one_line(path.stem)),
         network=shape,
+        temperature=DEFAULT_TEMPERATURE,
         weights=f"{amount(shape.layer_weights)} weights in its layers{table * shape.has_lookups}",
         credits=_credits(record),
         style=_part("page.css"),
@@ -68,7 +69,6 @@ def _header(record: Record, best: Weights) -> dict[str, object]:
         "itemEnd": END if record.is_list else "",
         "opening": stepper.opening,
         "items": describe_items(stepper.form, record.is_list),
-        "temperature": DEFAULT_TEMPERATURE,
         "visible": {char: visible(char) for char in record.alphabet if visible(char) != char},
         "glyphs": {char: glyph(char) for char in record.alphabet if glyph(char) != char},
         "heat": [f"background: {colour}; color: {ink(colour)}" for colour in HEAT],

@@ -81,7 +81,7 @@ globalThis.charrnn = {
     return Object.fromEntries(header.symbols.map((char, id) => [char, chances[id]]));
   },
   /** The prime and `length` new characters. */
-  async sample(text = "", length = 500, temperature = header.temperature) {
+  async sample(text = "", length = 500, temperature = Number(document.getElementById("temperature").value)) {
     const { prime } = fit(text);
     return writeOn(await readText(prime || header.opening), prime, length, temperature);
   },

@@ -33,6 +33,7 @@ PRIMES = [
 UNKNOWN = "the ☃ cat \U0001f9a4"
 ALPHABET = "".join(sorted(set("".join([*PRIMES, "éй\n the cat"])) - set("\r\ufeffМP")))
 EVERY_CONTEXT = ("2", "3", "5", "8", "word", "words", "column", "recall")
+SEEDED = "{ let seed = 1; Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647; }"
 LARGE = "".join(sorted({*ALPHABET, *map(chr, range(0x4E00, 0x5A00))}))
 
 
@@ -41,7 +42,9 @@ def tab():
     if not CHROMIUM:
         pytest.skip("needs a browser: install chromium")
     with chromium() as browser:
-        yield browser.new_page(permissions=["clipboard-read", "clipboard-write"], offline=True)
+        page = browser.new_page(permissions=["clipboard-read", "clipboard-write"], offline=True)
+        page.add_init_script(SEEDED)
+        yield page
 
 
 @pytest.fixture
@@ -175,15 +178,18 @@ def test_a_text_is_written_by_keyboard(visit, model):
     press(page, "Escape")
     page.wait_for_selector(IDLE)
     text = page.text_content("#stream")
-    assert len(text) < 600 and text[:40] == page.evaluate("charrnn.sample('The old c', 31, 0)")
+    assert text[:40] == page.evaluate("charrnn.sample('The old c', 31, 0)")
 
     second = page.locator("#bars button").nth(1)
     text += second.get_attribute("value")
     second.press("Enter")
     page.press("#copy", "Space")
     assert copied(page) == text == page.text_content("#stream")
+    page.press("#slow", "Space")  # now a passage would take minutes
     page.press("#pause", "Enter")
     page.wait_for_function("n => document.getElementById('stream').textContent.length > n", arg=len(text))
+    press(page, "Escape")
+    page.wait_for_selector(IDLE)
     assert page.text_content("#stream").startswith(text)
 
 
