@@ -35,16 +35,13 @@ def naming_damage(name: str) -> Iterator[None]:
     except (CharRNNError, KeyboardInterrupt, SystemExit):
         raise
     except RecursionError as error:
-        raise NotTextError(
-            f"{name} is nested too deeply, or has too many unclosed tags. Save it as plain text",
-            "too deeply nested",
-        ) from error
+        message = f"{name} is nested too deeply, or has too many unclosed tags. Save it as plain text"
+        raise NotTextError(message, "too deeply nested") from error
     except BaseException as error:
         why = "has a password" if "password" in str(error).lower() else "is damaged or cut short"
         why = "cannot be opened" if isinstance(error, OSError) and error.errno else why
-        raise NotTextError(
-            f"{name} {why} ({reason(error)[:80]}). Use another copy", why.removeprefix("is ")
-        ) from error
+        message = f"{name} {why} ({reason(error)[:80]}). Use another copy"
+        raise NotTextError(message, why.removeprefix("is ")) from error
 
 
 def detect(data: bytes, name: str) -> str:
@@ -55,11 +52,10 @@ def detect(data: bytes, name: str) -> str:
     guess = chardet.detect(data, max_bytes=len(data))
     if guess["encoding"] is None:
         kind = guess["mime_type"] if guess["mime_type"] != "application/octet-stream" else Path(name).suffix
+        remedy = f"Its format ({kind}) cannot be read: save it as plain text or CSV"
         if kind in ("", ".txt", None):
-            raise NotTextError(f"{name} does not look like text. If it is, name its encoding with --encoding")
-        raise NotTextError(
-            f"{name} does not look like text, and its format ({kind}) cannot be read. Save it as plain text or CSV"
-        )
+            remedy = "If it is, name its encoding with --encoding"
+        raise NotTextError(f"{name} does not look like text. {remedy}")
     return codecs.lookup(guess["encoding"]).name
 
 
@@ -74,9 +70,8 @@ def decode(file: BinaryIO, name: str, encoding: str, notify: Notify) -> Iterator
     try:
         yield from normalised(_undamaged(pieces, name, notify) if is_utf_8 else pieces)
     except UnicodeError as error:
-        raise NotTextError(
-            f"{name} is not {encoding}. Name its encoding with --encoding", f"not {encoding}"
-        ) from error
+        message = f"{name} is not {encoding}. Name its encoding with --encoding"
+        raise NotTextError(message, f"not {encoding}") from error
 
 
 def read_in_pieces(path: Path | None, encoding: str | None, notify: Notify) -> Iterator[str]:

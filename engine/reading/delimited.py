@@ -39,12 +39,10 @@ def is_table(name: str, start: str, wanted: list[str], mode: Mode | None) -> boo
         if len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
             continue
         numeric = [all(is_number(cell.strip()) for cell in column) for column in zip(*rows, strict=True)]
-        is_terse = (
-            median(max(cell.count(" ") for cell in row) for row in rows) <= 3
-        )  # unlike a diary or verses
-        is_packed = len(rows[0]) == len(headings) == len(lines[-1].split(delimiter)) > 2 and all(
-            re.fullmatch(r"\w.*\w", cell) for row in rows for cell in row
-        )
+        # Diaries and verses have columns too, but long ones.
+        is_terse = median(max(cell.count(" ") for cell in row) for row in rows) <= 3
+        is_even = len(rows[0]) == len(headings) == len(lines[-1].split(delimiter)) > 2
+        is_packed = is_even and all(re.fullmatch(r"\w.*\w", cell) for row in rows for cell in row)
         is_data = not all(numeric) and (is_packed or (any(numeric) and len(rows) >= 5))
         has_header = delimiter == "\t" and len(rows) >= 5 and any(map(_HEADINGS.fullmatch, headings))
         if has_header or (is_data and is_terse and (mode != "text" or bool(wanted))):
@@ -71,24 +69,18 @@ def table_of(name: str, rows: list[Row], wanted: list[str], account: Account) ->
         first, is_header = 0, False
     top, body = filled[first][1], filled[first + is_header :]
     width = len(top) if is_header else max(len(row) for _, row in body)
-    if too_wide := next(
-        ((number, row) for number, row in body if len(row) > width and any(row[width:])), None
-    ):
-        raise NotTextError(
-            f"{name}, line {too_wide[0]}: {len(too_wide[1])} cells under {width} headings. Mend its quotation marks",
-            "a broken table",
-        )
-    account.removed["titles above the table"] += sum(
-        len(cell) for _, row in notes + filled[:first] for cell in row
-    )
+    for number, row in body:
+        if any(row[width:]):
+            problem = f"line {number}: {len(row)} cells under {width} headings"
+            raise NotTextError(f"{name}, {problem}. Mend its quotation marks", "a broken table")
+    account.removed["titles above the table"] += sum(len("".join(row)) for _, row in notes + filled[:first])
     table = Table(name)
     for place in range(width):
         column = (top[place].strip() if is_header else "") or str(place + 1)
         while column in table.cells:  # headings may repeat
             column += " "
-        table.cells[column] = {
-            number: value for number, row in body if len(row) > place and (value := row[place].strip())
-        }
+        cells = ((number, row[place].strip()) for number, row in body if len(row) > place)
+        table.cells[column] = {number: cell for number, cell in cells if cell}
     return table
 
 
@@ -101,9 +93,7 @@ def _delimiter(text: str, candidates: str) -> str:
     def evenness(delimiter: str) -> float:
         rows = [row for row in csv.reader(io.StringIO(text[:_HEAD]), delimiter=delimiter) if any(row)]
         widths = Counter(len(row) for row in rows if len(row) > 1)
-        if not widths:
-            return 0
-        if delimiter in ",;" and _is_punctuation(rows):
+        if not widths or (delimiter in ",;" and _is_punctuation(rows)):
             return 0
         return (max(widths.values()) + widths.total()) / 2 / len(rows)
 
@@ -115,10 +105,8 @@ def _is_punctuation(rows: list[Row]) -> bool:
     """Whether what split these rows belongs to their text, as in "Lee, Bo" under a heading with no comma."""
     top, second = rows[0], rows[min(1, len(rows) - 1)]
     if {cell[0] for row in rows for cell in row[1:] if cell} == {" "}:
-        is_sentence = any(len(cell.split()) >= 3 for cell in top) and not any(
-            is_number(cell.strip()) for cell in top
-        )
-        if len(top) == 1 or is_sentence:
+        has_number = any(is_number(cell.strip()) for cell in top)
+        if len(top) == 1 or (any(len(cell.split()) >= 3 for cell in top) and not has_number):
             return True
     starts_table = any(_HEADINGS.fullmatch(cell) or is_number(cell) for cell in second)
     return len(top) == 1 and bool(_HEADINGS.fullmatch(top[0])) and not starts_table
@@ -138,9 +126,8 @@ def _rows(name: str, text: str, delimiter: str) -> list[Row]:
     except csv.Error as error:
         if delimiter in ("\t", _NO_DELIMITER):  # few programs quote these, so the marks are text
             return [line.split(delimiter) for line in text.split("\n")]
-        raise NotTextError(
-            f"{name}, line {len(rows) + 1}: {error}. Mend its quotation marks", "a broken table"
-        ) from error
+        message = f"{name}, line {len(rows) + 1}: {error}. Mend its quotation marks"
+        raise NotTextError(message, "a broken table") from error
     return rows
 
 
@@ -187,9 +174,7 @@ def _is_header(top: Row, body: list[Row], name: str) -> bool:
             evidence.append(bool(heading) or place == 0)
         elif heading and heading not in values:
             is_plainer = bool(values) and heading.islower() and not any(value.islower() for value in values)
-            is_shorter = (
-                bool(values) and " " not in heading and min(value.count(" ") for value in values) >= 2
-            )
+            is_shorter = " " not in heading and min((value.count(" ") for value in values), default=0) >= 2
             is_named = _HEADINGS.fullmatch(heading) or heading.casefold() == Path(name).stem.casefold()
             evidence.append(bool(is_named or is_plainer or is_shorter))
     return any(evidence)

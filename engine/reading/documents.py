@@ -3,6 +3,7 @@
 import io
 import posixpath
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
@@ -18,6 +19,7 @@ _WORD_JOINER = rb"{\uc1\u8288?}"  # in RTF
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _OFFICE_PARTS = r"word/(document\d*|footnotes|endnotes)\.xml|content\.xml"
 _MAIL = re.compile(rb"From \S+ .*\d{4}\r?\n[\w-]+: |(?=[\w-]+: )(?:.*\S\r?\n){0,200}?(?i:message-id): *<")
+_MAIL_START = rb"(?m)^From \S+ .*\d\d:\d\d.*\n(?=[\w-]+:)"
 _QUOTED = r"(?:^.*:\n\n?)?(?:^>.*\n?)+"  # with the line that says who wrote it
 
 
@@ -31,7 +33,7 @@ def document_format(name: str, data: bytes) -> str | None:
         import anydoc
 
         return anydoc.format_from_bytes(data)
-    if _MAIL.match(data) or name.lower().endswith(".eml"):
+    if _MAIL.match(data) or name.lower().endswith((".eml", ".mbox")):
         return "mail"
     return "notebook" if name.lower().endswith(".ipynb") else None
 
@@ -88,7 +90,7 @@ def _chapters(name: str, book: ZipFile, account: Account) -> Iterator[str]:
 def _mail_bodies(data: bytes, account: Account) -> Iterator[str]:
     from email import message_from_bytes
 
-    for raw in filter(None, re.split(rb"(?m)^From \S+ .*\d\d:\d\d.*\n(?=[\w-]+:)", data)):
+    for raw in filter(None, re.split(_MAIL_START, data.removeprefix(BOM_UTF8))):
         message = message_from_bytes(re.sub(rb"(?m)^>(?=From )", b"", raw))
         # A body may come in several parts, with pictures between them, and once more as HTML.
         parts = [part for part in message.walk() if not part.get_filename()]

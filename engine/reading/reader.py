@@ -44,7 +44,7 @@ class Reader:
         self._tables: list[Table] = []  # they wait until all have been seen
         self._failure: CharRNNError | None = None  # why the first skipped file could not be read
         self._named = {path.name for path in paths if not path.is_dir()}
-        # Any option that chooses from a table says that the files are tables.
+        # The columns that the options name.
         self._wanted = [*options.column, *(condition.partition("=")[0] for condition in options.where)]
         self.account = Account()
         self.files: list[tuple[str, int]] = []  # each file's name, and the lines before it
@@ -109,9 +109,8 @@ class Reader:
                 with naming_damage(name):
                     data = read()
                     kind = None if self._options.raw else documents.document_format(name, data)
-                    if archives.is_archive(data) and not (
-                        self._options.raw or kind or depth == _DEEPEST_ARCHIVE
-                    ):
+                    may_unpack = not (self._options.raw or kind) and depth < _DEEPEST_ARCHIVE
+                    if may_unpack and archives.is_archive(data):
                         self.account.steps["unpacked"] = None
                         members = archives.unpack(name, data, self._room)
                     elif (pieces := self._read(name, data, kind)) and name not in self._named:
@@ -119,7 +118,7 @@ class Reader:
             except NotTextError as error:
                 self._skip(name, error)
                 continue
-            yield from self._counted(name, pieces) if pieces else [""]
+            yield from self._counted(name, pieces) if pieces else [""]  # so that progress is reported
             members = [member for member in members if not self._is_unwanted(member[0], name)]
             yield from self._files(members, depth + 1)
 
@@ -135,11 +134,10 @@ class Reader:
         if not self._last_piece.endswith("\n"):  # each file starts on a line of its own
             pieces = chain(["\n"], pieces)
         self.files.append((name, self._line + (not self._last_piece.endswith("\n"))))
-        for self._last_piece in (
-            each[at : at + PIECE] for each in pieces for at in range(0, len(each), PIECE)
-        ):
-            self._line += self._last_piece.count("\n")
-            yield self._last_piece
+        for piece in (each[at : at + PIECE] for each in pieces for at in range(0, len(each), PIECE)):
+            self._line += piece.count("\n")
+            self._last_piece = piece
+            yield piece
 
     def _read(self, name: str, data: bytes, kind: str | None) -> Iterable[str] | None:
         """One file's text, or None for a table. A new file type goes here."""
@@ -198,16 +196,20 @@ class Reader:
         return pieces
 
     def _rows(self) -> Iterator[str]:
-        """Tables that share a column are one export. Others are each read by themselves."""
+        """Tables with the same headings are one export, as are JSON files that share a field."""
         uses = Counter(column for table in self._tables for column in table.cells)
         if "messages.timestamp_ms" in uses:  # Messenger numbers a conversation's files from the newest
             self._tables.sort(key=lambda table: (len(table.name), table.name), reverse=True)
-        for tables in [self._tables] if uses.total() > len(uses) else [[each] for each in self._tables]:
-            name = tables[0].name if len(tables) == 1 else f"{tables[0].name}, like the other tables,"
+        exports: dict[tuple[str, ...], list[Table]] = {}
+        for table in self._tables:
+            is_json_export = table.parents and uses.total() > len(uses)
+            exports.setdefault(() if is_json_export else tuple(table.cells), []).append(table)
+        for tables in exports.values():
             try:
-                texts, mode = table_texts(name, tables, self._options, self.account)
+                texts, mode = table_texts(tables[0].name, tables, self._options, self.account)
             except (NotTextError, SeveralColumnsError) as error:
-                self._skip(name.rstrip(","), error)
+                for table in tables:
+                    self._skip(table.name, error)
                 continue
             self.modes.add(mode)
             for table, text in zip(tables, texts, strict=True):

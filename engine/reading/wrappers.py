@@ -64,7 +64,7 @@ def _rule_for(start: str, mode: Mode | None, account: Account) -> Rule:
         return partial(chats.captions, account=account), "text"
     if shapes := chats.stamp_shapes(start):
         return partial(chats.messages, shapes=shapes, account=account), "text"
-    if shows(_TIMES, 0.5):
+    if shows(_TIMES, 0.5) and not re.search(r"(?m)^\[\d+:(\d|[6-9]\d)\]", start):  # no time is [18:1]
         return removing("timestamps", rf"{_TIMES}|^\[[a-z]{{2,6}}:.*\]\n|<\d\d:[\d.]+> ?"), "text"
     if mode != "text" and shows(f"{_MARKER}$", 0.9):
         return removing("end-of-text markers", _MARKERS, lambda marker: "\n" * ("end" in marker[0])), "list"
@@ -89,8 +89,8 @@ def _after_front_matter(name: str, text: str) -> str:
 
     with suppress(yaml.YAMLError, ValueError):  # then the lines are the author's own
         fields, body = frontmatter.parse(text)
-        if fields and (
-            name.lower().endswith((".md", ".markdown", ".mdx")) or fields.keys() & {"title", "date", "tags"}
+        if fields.keys() & {"title", "date", "tags"} or (
+            fields and name.lower().endswith((".md", ".markdown"))
         ):
             return body + text[len(text.rstrip()) :]
     return text

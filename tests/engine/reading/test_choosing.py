@@ -90,6 +90,12 @@ def test_a_source_stored_by_an_earlier_release_is_read_again():
     assert len(reload_corpus(rows, "list", None).items) == 3
 
 
+def test_tables_with_other_headings_each_choose_their_own_column():
+    saved("id,boy\n1,Al\n2,Bo\n", "all/a.csv")
+    saved("id,girl\n1,Di\n2,Jo\n", "all/b.csv")
+    assert read("all").text == read("all", column="2").text == "Al\nBo\nDi\nJo\n"
+
+
 def test_a_column_can_be_varied():
     assert [each.column for each in Variation.parse("column=a,b").applied_to(Options())] == [("a",), ("b",)]
 

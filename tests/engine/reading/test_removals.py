@@ -104,6 +104,7 @@ def test_a_speaker_may_be_set_off_by_tabs():
         lines("{n}. März: Regen, den ganzen Tag."),
         lines("3:{m} And he said: let there be {n} ferns."),
         lines("Ferns 3:{m} - And he said: let them grow."),
+        lines("[18:{n}] And they slept.", 30),
         lines("[3:{m}] And the ferns grew."),
         lines("{n}. And the ferns grew, and were many"),
         lines("{n}\tAnd the ferns grew, and were many."),
