@@ -80,9 +80,8 @@ def memory(
     if text is not None:
         text = "".join(islice(chain.from_iterable(normalised(text)), MOST_READ))
     subjects = saved_subjects(files, text)
-    name_skipped(
-        sorted({char for each in subjects for char in set(each.text) - set(each.record.alphabet)}), notify
-    )
+    unknown = {char for each in subjects for char in set(each.text) - set(each.record.alphabet)}
+    name_skipped(sorted(unknown), notify)
     if len({each.text for each in subjects}) > 1:
         notify("Each is measured on its own held-out text. To compare them on one text, give --text.")
     found = finish(measure(subjects, report))
@@ -91,7 +90,7 @@ def memory(
     return found
 
 
-def _checked(output: Place, force: bool, endings: Sequence[str] = (".svg", ".csv")) -> Path | None:
+def _checked(output: Place, force: bool, endings: tuple[str, ...] = (".svg", ".csv")) -> Path | None:
     """Before any work, so that none is wasted."""
     if not output:
         return None
@@ -104,7 +103,6 @@ def _written(
     compared: tuple[ComparedRun, ...], path: Path | None, force: bool, runs: list[tuple[Path, Record]]
 ) -> tuple[ComparedRun, ...]:
     if path:
-        export.write_bytes(
-            path, force, export.comparison(path.suffix.lower(), compared).encode(), *runs[0][1].source.paths
-        )
+        content = export.comparison(path.suffix.lower(), compared)
+        export.write_bytes(path, force, content.encode(), *runs[0][1].source.paths)
     return compared

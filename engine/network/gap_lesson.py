@@ -5,6 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
+from charrnn.engine.common.arrays import Floats
 from charrnn.engine.hardware.machine import LAYERS
 from charrnn.engine.network import cells
 from charrnn.engine.values.lesson_view import GapView, Learner
@@ -40,9 +41,8 @@ class Closer(nn.Module):
         """RMSprop: each weight's step is divided by the usual size of its gradient. `torch.optim` is slow to import."""
         loss, weights = self.loss(texts), list(self.parameters())
         self.losses.append(loss.item())
-        for weight, square, gradient in zip(
-            weights, self._squares, torch.autograd.grad(loss, weights), strict=True
-        ):
+        gradients = torch.autograd.grad(loss, weights)
+        for weight, square, gradient in zip(weights, self._squares, gradients, strict=True):
             square.lerp_(gradient**2, max(0.01, 1 / len(self.losses)))
             weight.detach().sub_(_RATE * gradient / (square.sqrt() + 1e-8))
 
@@ -51,12 +51,13 @@ class Closer(nn.Module):
         shown = tests[:, :2].clone().requires_grad_()
         gradient = torch.autograd.grad(self.loss(shown), shown)[0].norm(dim=(1, 2))
         layer = cells.Layer(*(weight.detach().numpy().T for weight in self.rnn.parameters()))
-        steps = [dict.fromkeys(("hidden", "cell"), np.zeros((2, _UNITS), np.float32))]
+        zeros: Floats = np.zeros((2, _UNITS), np.float32)
+        steps = [{"hidden": zeros}]
         for x in shown.detach().numpy():
-            steps.append(cells.STEPS[self.cell](layer, x, steps[-1]["hidden"], steps[-1].get("cell", x)))
-        values = {
-            name: np.array([step[name] for step in steps[1:]]) for name in steps[-1]
-        }  # (time, 2, units)
+            steps.append(cells.STEPS[self.cell](layer, x, steps[-1]["hidden"], steps[-1].get("cell", zeros)))
+        # Each is (time, 2, units).
+        values = {name: np.array([step[name] for step in steps[1:]]) for name in steps[-1]}
+        gates = [name for name in ("input", "forget") if name in values]
         memory = np.tanh(values["cell"]) if self.cell == "lstm" else values["hidden"]
         apart = np.abs(memory[:, 0] - memory[:, 1])
         unit, chances = int(apart.sum(axis=0).argmax()), self(tests).softmax(dim=1)
@@ -67,11 +68,7 @@ class Closer(nn.Module):
             memory=memory[:, :, unit].T.tolist(),
             difference=(apart.max(axis=1) / 2).tolist(),
             gradient=(gradient / gradient.max().clamp(min=1e-30)).tolist(),
-            gates={
-                name: values[name][:, :, unit].mean(axis=1).tolist()
-                for name in ("input", "forget")
-                if name in values
-            },
+            gates={name: values[name][:, :, unit].mean(axis=1).tolist() for name in gates},
         )
 
 

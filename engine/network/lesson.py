@@ -63,9 +63,8 @@ class Lesson:
         """Feed the last pick back as the next input, and take a new random number."""
         picked, text = self._drawn.pick(temperature), self._drawn.text
         text += "" if picked is None else self.symbols[picked]
-        self._drawn = self._draw_after(
-            text if len(text) < _LONGEST_TEXT else self.word[0], self._rng.random()
-        )
+        text = text if len(text) < _LONGEST_TEXT else self.word[0]
+        self._drawn = self._draw_after(text, self._rng.random())
 
     def _draw_after(self, text: str, random_number: float | None) -> Drawn:
         return Drawn(text, tuple(self._read(text)[1][-1].tolist()), random_number)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from charrnn.engine.common.display import glyph
 
+Bar = tuple[str, str, float]  # a name, a figure, and a length from 0 to 1
 TELLING = 0.2  # nats: the least influence that is worth naming, or a full tint
 
 
@@ -27,19 +28,19 @@ class Why:
         most = max([TELLING, *self.influence])
         return [(max(0.0, each) / most) ** 0.5 for each in self.influence]
 
-    @property
-    def bars(self) -> dict[str, float]:
-        """The probability as it is, and then with each of the model's sources off."""
+    def tables(self, most: int) -> dict[str, list[Bar]]:
+        """By heading: its chance with each source off, and up to `most` characters that mattered most."""
         off = {f"{name} off".replace("lookups", "look-ups"): share for name, share in self.without.items()}
-        return {"as it is": self.probability} | {name: p for name, p in off.items() if p is not None}
-
-    def strongest(self, most: int) -> dict[str, float]:
-        """The earlier characters that mattered most, by name, with their influence."""
-        places = sorted(range(len(self.influence)), key=lambda place: -self.influence[place])[:most]
+        chances = {"as it is": self.probability} | off
+        strongest = sorted(enumerate(reversed(self.influence), 1), key=lambda each: -each[1])[:most]
+        top = max([1.0, *self.influence])
         return {
-            f"{glyph(self.text[place])} {len(self.influence) - place} back": self.influence[place]
-            for place in places
-            if self.influence[place] > 0.005
+            "Its chance": [(name, percent(p), p) for name, p in chances.items() if p is not None],
+            "Nats lost if swapped for another": [
+                (f"{glyph(self.text[-1 - back])} {back} back", f"{nats:.2f}", nats / top)
+                for back, nats in strongest
+                if nats > 0.005
+            ],
         }
 
 

@@ -7,7 +7,6 @@ from cyclopts import Parameter
 from charrnn import engine
 from charrnn.engine.common.display import one_line
 from charrnn.engine.values.memory import MEASURES, finding
-from charrnn.engine.values.why import percent
 from charrnn.tui.cli.output import AsJson, Text, notify, progress_bar, write, write_json
 from charrnn.tui.cli.query import Encoding, load, read
 from charrnn.tui.cli.train import Force
@@ -25,12 +24,10 @@ def why(
     if as_json:
         keys = ("char", "probability", "rank", "without", "influence", "recalled_from")
         return write_json({key: getattr(found, key) for key in keys})
-    write(f"{found.sentence}\n\n")
-    for name, share in found.bars.items():
-        write(f"{name:14}{percent(share):>6} {'█' * round(40 * share)}\n")
-    if strongest := found.strongest(5):
-        write("\nNats lost if an earlier character is swapped for the likeliest other one:\n")
-        write("".join(f"{name:14}{nats:6.2f}\n" for name, nats in strongest.items()))
+    write(f"{found.sentence}\n")
+    for heading, bars in found.tables(5).items():
+        write(f"\n{heading}\n")
+        write("".join(f"{name:14}{figure:>6} {'█' * round(40 * length)}\n" for name, figure, length in bars))
 
 
 def memory(

@@ -25,18 +25,14 @@ class GapBoard(Painted):
         each = max(1, min(12, (width - _LABELS - _ANSWERS) // (1 + len(self.letters))))
 
         def row(part: str, label: str, cells: Iterable[Segment]) -> Line:
-            return [
-                Segment(label.ljust(_LABELS), styles.heading if part == self.lit else styles.muted),
-                *cells,
-            ]
+            style = styles.heading if part == self.lit else styles.muted
+            return [Segment(label.ljust(_LABELS), style), *cells]
 
         yield row("", "reads", (Segment(char.center(each), styles.text) for char in "?" + self.letters))
         for opening, closing, values, chance in zip("([", ")]", learner.memory, learner.chances, strict=True):
             texts = [opening, *(f"{value:+.1f}" * (each > 4) for value in values[1:])]
-            cells = (
-                Segment(text.center(each), styles.unit[unit_level(y)])
-                for text, y in zip(texts, values, strict=True)
-            )
+            tints = (styles.unit[unit_level(value)] for value in values)
+            cells = map(Segment, (text.center(each) for text in texts), tints)
             answer = Segment(f" → {closing} {chance:.0%}", styles.good if chance > 0.8 else styles.text)
             yield [*row("memory", f"memory after {opening}", cells), answer]
         powers = [1 + math.log10(max(1e-6, size)) / 6 for size in learner.gradient]  # a millionth is no bar
@@ -44,12 +40,10 @@ class GapBoard(Painted):
         graphs += [("gates", f"{name} gate", values) for name, values in learner.gates.items()]
         rows = max(1, (height - 3) // len(graphs))
         for part, label, values in graphs:
+            style = styles.accent if part == self.lit else styles.primary
             # With several rows to a graph, the top one is left as a gap.
             eighths = [round(value * (8 * rows - 8 if rows > 2 else 8 * rows - 2)) for value in values]
             for level in reversed(range(rows)):
                 bars = (_HEIGHTS[max(0, min(8, tall - 8 * level))] * max(1, each - 1) for tall in eighths)
-                line = Segment(
-                    "".join(bar.ljust(each) for bar in bars),
-                    styles.accent if part == self.lit else styles.primary,
-                )
-                yield row(part, "" if level else label, [line])
+                line = "".join(bar.ljust(each) for bar in bars)
+                yield row(part, "" if level else label, [Segment(line, style)])

@@ -40,15 +40,12 @@ class Guide(Painted):
         needed = accumulate((len(words[number]) for number in nearest), initial=len(words))
         told = nearest[: max(1, sum(rows <= height for rows in needed) - 1)]
         for number, step in enumerate(self.steps):
-            is_present = number == self.present
+            title_style = styles.heading if number == self.present else styles.primary
+            style = styles.text if number == self.present else styles.muted
             if has_titles:
-                yield [
-                    Segment(f"{number + 1} · {step.title}", styles.heading if is_present else styles.primary)
-                ]
+                yield [Segment(f"{number + 1} · {step.title}", title_style)]
             if number in told:
-                yield from (
-                    [Segment(line, styles.text if is_present else styles.muted)] for line in words[number]
-                )
+                yield from ([Segment(line, style)] for line in words[number])
 
 
 class Losses(Painted):
@@ -60,9 +57,8 @@ class Losses(Painted):
         styles = self.palette.series
         curves = map(Curve, ([(x / last, y) for x, y in curve] for curve in self.curves.values()), styles)
         yield [Segment(f"   █ {name}", style) for name, style in zip(self.curves, styles, strict=False)]
-        yield from plot(
-            self.palette, width, height - 1, list(curves), 0, top, {0: "0", 1: f"{last:,} updates"}
-        )
+        x_labels = {0.0: "0", 1.0: f"{last:,} updates"}
+        yield from plot(self.palette, width, height - 1, list(curves), 0, top, x_labels)
 
 
 class LearnView(View):
@@ -113,7 +109,7 @@ class LearnView(View):
         self._redraw()
 
     def enter(self) -> None:
-        self._redraw()
+        self._redraw()  # the knob may have turned meanwhile
 
     def leave(self) -> None:
         self._running_on = False
@@ -153,9 +149,8 @@ class LearnView(View):
         for name, network, learner in (("rnn", "Plain RNN", gap.rnn), ("lstm", "LSTM", gap.lstm)):
             shown = self._gap_boards[name]
             shown.learner, shown.letters, shown.lit = learner, gap.letters, lit
-            panes[name].caption(
-                f"{network} · closes {learner.right:.0%} rightly", f"{updates} · ↑↓ gap of {len(gap.letters)}"
-            )
+            closes = f"{network} · closes {learner.right:.0%} rightly"
+            panes[name].caption(closes, f"{updates} · ↑↓ gap of {len(gap.letters)}")
         races = {"plain RNN": list(enumerate(gap.rnn.losses, 1)), "LSTM": list(enumerate(gap.lstm.losses, 1))}
         self._losses.curves = races if self._is_gap else {"mean": list(word.curve)}
         network = f"The {word.word} lesson · a plain RNN · memory {'on' if word.memory else 'off'}"

@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterable, Iterator
 
 from rich.segment import Segment
+from rich.style import Style
 
 from charrnn.engine.common.display import glyph, heat_level, one_line, unit_level
 from charrnn.engine.values.lesson_view import Example, WordView
-from charrnn.tui.widgets.painted import Line, Painted, Palette, bar, cell, fit
+from charrnn.tui.widgets.painted import Line, Painted, bar, cell, fit
 
 _LABELS = 9  # columns
 
@@ -68,11 +69,8 @@ class Examples(WordBoard):
     def _unit(self, lesson: WordView, example: Example, n: int, width: int) -> Line:
         carried = lesson.memory and n == 1 and example is not lesson.examples[-1]
         arrow = f" {'─' * (width - 8)}▶ " if carried else " " * (width - 5)
-        value = example.memory[n]
-        return [
-            Segment(f"{value:+.2f}", self.palette.unit[unit_level(value)]),
-            Segment(arrow, self.palette.muted),
-        ]
+        value, styles = example.memory[n], self.palette
+        return [Segment(f"{value:+.2f}", styles.unit[unit_level(value)]), Segment(arrow, styles.muted)]
 
     def _score(self, example: Example, n: int, symbol: str, width: int) -> Line:
         styles, change, share = self.palette, example.changes[n], example.probabilities[n]
@@ -91,10 +89,8 @@ class Writing(WordBoard):
         char = "" if picked is None else lesson.symbols[picked]
         written = [Segment(one_line(drawn.text), styles.strong), Segment(one_line(char), styles.heading)]
         yield [[Segment("written  ", styles.muted), *written, Segment("▌", styles.accent)]]
-        lines, reached = [], 0.0
-        for symbol, score, share in zip(
-            lesson.symbols, drawn.scores, drawn.chances(temperature), strict=True
-        ):
+        lines, reached, chances = [], 0.0, drawn.chances(temperature)
+        for symbol, score, share in zip(lesson.symbols, drawn.scores, chances, strict=True):
             divided = f"{score / temperature:+9.2f}" if temperature else " " * 9
             figures = f"      {cell(symbol)}{score:+7.2f}{divided}{share:10.1%} "
             lines.append(
@@ -106,67 +102,43 @@ class Writing(WordBoard):
                 ]
             )
             reached += share
-        header = Segment(
-            f"after {cell(drawn.text[-1])}  score   ÷ {temperature:.2f}   softmax", styles.heading
-        )
-        rows = height - 3
-        yield [[header], *lines[max(0, (picked or 0) - rows + 1) :][:rows]]
-        if picked is None:
-            yield [[Segment("Press d to draw a random number. + and − turn the temperature.", styles.muted)]]
-        else:
-            outcome = (
-                f"The random number {drawn.random_number:.2f} picks {glyph(char)}. Press d to feed that back."
-            )
-            yield [[Segment(outcome, styles.text)]]
+        header, rows = f"after {cell(drawn.text[-1])}  score   ÷ {temperature:.2f}   softmax", height - 3
+        yield [[Segment(header, styles.heading)], *lines[max(0, (picked or 0) - rows + 1) :][:rows]]
+        outcome = "Press d to draw a random number. + and − turn the temperature."
+        if char:
+            outcome = f"The random number {drawn.random_number:.2f} picks {glyph(char)}. d feeds that back."
+        yield [[Segment(outcome, styles.text)]]
 
 
 class WorkedStep(WordBoard):
     def groups(self, lesson: WordView, width: int, height: int) -> Iterator[list[Line]]:
-        return _worked_step(lesson, self.example, self.palette)
+        """tanh(W_xh x + W_hh h + b) for one example, with every number."""
+        styles, number, example = self.palette, self.example, lesson.examples[self.example]
+        column = lesson.symbols.index(example.reads)
+        before = lesson.examples[number - 1].memory if number and lesson.memory else (0.0,) * len(lesson.b)
 
+        def row(label: str, texts: Iterable[str], lit: Style) -> Line:
+            cells = (Segment(text, lit if n == column else styles.text) for n, text in enumerate(texts))
+            return [Segment(f"{label:5}", styles.muted), *cells]
 
-def _worked_step(lesson: WordView, number: int, styles: Palette) -> Iterator[list[Line]]:
-    """tanh(W_xh x + W_hh h + b) for one example, with every number."""
-    example, column = lesson.examples[number], lesson.symbols.index(lesson.examples[number].reads)
-    before = lesson.examples[number - 1].memory if number and lesson.memory else (0.0,) * len(lesson.b)
-
-    def numbers(values: Iterable[float], picked: int | None = None) -> Line:
-        cells = (
-            Segment(f"{value:+5.2f}", styles.cursor if n == picked else styles.text)
-            for n, value in enumerate(values)
-        )
-        return [segment for each in cells for segment in (each, word(" "))]
-
-    def word(text: str) -> Segment:
-        return Segment(text, styles.muted)
-
-    place = f"    reading {glyph(example.reads)}, character {number + 1} of {one_line(lesson.word)}"
-    yield [[Segment("new h = tanh(W_xh x + W_hh h + b)", styles.heading), word(place)]]
-    heads = [
-        Segment(f"  {cell(symbol)}  ", styles.heading if n == column else styles.muted)
-        for n, symbol in enumerate(lesson.symbols)
-    ]
-    one_hot = [
-        Segment(f"  {int(n == column)}   ", styles.strong if n == column else styles.muted)
-        for n in range(len(lesson.symbols))
-    ]
-    yield [
-        [word("     "), *heads],
-        [word("x    "), *one_hot],
-        *(
-            [word("     " if unit else "W_xh "), *numbers(row, column)]
-            for unit, row in enumerate(lesson.w_xh)
-        ),
-    ]
-    sums = [[word("     W_hh                 h        W_xh x   W_hh h     b         new h")]]
-    for unit, row in enumerate(lesson.w_hh):
-        mixed = sum(weight * value for weight, value in zip(row, before, strict=True))
-        new = example.memory[unit]
-        sums.append(
-            [
-                word("     "), *numbers(row), word(" "), *numbers([before[unit]]), word("tanh( "),
-                *numbers([lesson.w_xh[unit][column]], 0), word("+ "), *numbers([mixed]), word("+ "),
-                *numbers([lesson.b[unit]]), word(") =  "), Segment(f"{new:+.2f}", styles.unit[unit_level(new)]),
-            ]
-        )  # fmt: skip
-    yield sums
+        place = f"    reading {glyph(example.reads)}, character {number + 1} of {one_line(lesson.word)}"
+        yield [[Segment("new h = tanh(W_xh x + W_hh h + b)", styles.heading), Segment(place, styles.muted)]]
+        heads = row("", (f"  {cell(symbol)}  " for symbol in lesson.symbols), styles.heading)
+        one_hot = row("x", (f"  {int(each == example.reads)}   " for each in lesson.symbols), styles.strong)
+        w_xh = [[f"{weight:+5.2f} " for weight in weights] for weights in lesson.w_xh]
+        yield [
+            heads,
+            one_hot,
+            *(row("" if n else "W_xh", each, styles.cursor) for n, each in enumerate(w_xh)),
+        ]
+        sums = [
+            [Segment("     W_hh                 h        W_xh x   W_hh h     b         new h", styles.muted)]
+        ]
+        for unit, (weights, new) in enumerate(zip(lesson.w_hh, example.memory, strict=True)):
+            mixed = sum(weight * value for weight, value in zip(weights, before, strict=True))
+            w_hh = " ".join(f"{weight:+5.2f}" for weight in weights)
+            left = Segment(f"     {w_hh}  {before[unit]:+5.2f} tanh( ", styles.text)
+            right = Segment(f" + {mixed:+5.2f} + {lesson.b[unit]:+5.2f} ) =  ", styles.text)
+            result = Segment(f"{new:+.2f}", styles.unit[unit_level(new)])
+            sums.append([left, Segment(w_xh[unit][column].strip(), styles.cursor), right, result])
+        yield sums

@@ -39,8 +39,7 @@ class MemoryCharts(Painted):
             drawn = plot(styles, room - room // 16, rows, curves, *chart.y_range, x_labels, chart.y_label)
             title = Segment(chart.title.center(room), styles.strong)
             x_title = Segment(chart.x_title.center(room), styles.muted)
-            columns.append(
-                [Segment.adjust_line_length(line, room, styles.text) for line in ([title], *drawn, [x_title])]
-            )
+            lines = ([title], *drawn, [x_title])
+            columns.append([Segment.adjust_line_length(line, room, styles.text) for line in lines])
         yield from ([segment for line in row for segment in line] for row in zip(*columns, strict=False))
         yield from below

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from rich.segment import Segment
+from rich.style import Style
 
-from charrnn.engine.values.why import Why, percent
+from charrnn.engine.values.why import Why
 from charrnn.tui.widgets.painted import Line, Painted, bar, fit
 from charrnn.tui.widgets.wrapping import Wrapped
 
@@ -30,23 +31,15 @@ class WhyPanel(Painted):
         yield from sentence
         is_stacked, rows = height >= _STACKED, height - len(sentence) - 1
         room = width if is_stacked else width // 2 - 1
-        strongest = why.strongest(min(12, rows - (len(why.bars) + 2) * is_stacked))
-        most = max([1.0, *strongest.values()])
+        tables = why.tables(min(12, rows - 6 * is_stacked))
 
-        def table(heading: str, bars: list[tuple[str, str, float]]) -> Iterator[Line]:
+        def table(heading: str, style: Style) -> Iterator[Line]:
             yield [Segment(fit(heading, room), styles.muted)]
-            for name, figure, share in bars:
-                style = styles.primary if name in why.bars else styles.accent
-                yield [
-                    Segment(f"{fit(name, 13)}{figure:>7} ", styles.text),
-                    Segment(bar(share, room - _LABELS), style),
-                ]
+            for name, figure, length in tables[heading]:
+                label = Segment(f"{fit(name, 13)}{figure:>7} ", styles.text)
+                yield [label, Segment(bar(length, room - _LABELS), style)]
 
-        sources = table("Its chance", [(name, percent(share), share) for name, share in why.bars.items()])
-        swaps = table(
-            "Nats lost if swapped for another",
-            [(name, f"{nats:.2f}", nats / most) for name, nats in strongest.items()],
-        )
+        sources, swaps = map(table, tables, (styles.primary, styles.accent))
         if is_stacked:
             yield from (*sources, [], *swaps)
         else:
