@@ -55,9 +55,7 @@ def text_column(name: str, columns: Columns, sheets: tuple[str, ...]) -> str:
     """The one that is plainly the text."""
     filled = [column for column in columns if columns[column]]
     if not filled:
-        raise NotTextError(
-            f"{name} holds no text, so there is nothing to learn. Give a longer text", "no text"
-        )
+        raise NotTextError(f"{name} holds no text. Give a longer text", "no text")
     fewest = min(2, max(map(len, columns.values())))
     likely = [
         column for column in filled if len(columns[column]) >= fewest and _could_be_the_text(columns[column])
@@ -88,14 +86,13 @@ def named_column(name: str, columns: Columns, wanted: str) -> str:
         or [column for number, column in enumerate(columns, 1) if str(number) == folded]
     )
     if len(matches) > 1:
-        raise NotTextError(
-            f"{name} has {len(matches)} columns named {wanted!r}: {_listed(matches)}. Give one's number or full name"
-        )
+        problem = f"{len(matches)} columns named {wanted!r}: {_listed(matches)}"
+        raise NotTextError(f"{name} has {problem}. Give one's number or full name", "no such column")
     if not matches or not columns[matches[0]]:
-        listed = _listed(list(columns)) or "none"
-        raise NotTextError(
-            f"{name} has no text in a column named {wanted[:40]!r}. Its columns: {listed}", "no such column"
+        problem = (
+            f"no text in a column named {wanted[:40]!r}. Its columns: {_listed(list(columns)) or 'none'}"
         )
+        raise NotTextError(f"{name} has {problem}", "no such column")
     return matches[0]
 
 

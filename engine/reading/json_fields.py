@@ -47,9 +47,8 @@ def json_table(name: str, text: str, wanted: list[str], account: Account) -> Tab
         raise NotTextError(message, "not valid JSON") from error
     rows = documents[0] if len(documents) == 1 else documents
     if isinstance(rows, list) and rows and all(map(_is_row, rows)):
-        return table_of(
-            name, [["" if cell is None else str(cell) for cell in row] for row in rows], wanted, account
-        )
+        cells = [["" if cell is None else str(cell) for cell in row] for row in rows]
+        return table_of(name, cells, wanted, account)
     half = _HALF.search(text)
     table = Table(name, half_character_line=text.count("\n", 0, half.start()) + 1 if half else 0)
     _gather(documents, "", 0, table, account)
@@ -70,6 +69,10 @@ def _documents(text: str) -> Iterator[object]:
 
 def _is_row(value: object) -> bool:
     return isinstance(value, list) and not any(isinstance(cell, list | dict) for cell in value)
+
+
+def _is_styled_span(value: object) -> bool:
+    return isinstance(value, dict) and value.keys() >= {"type", "text"}
 
 
 def _is_collection(value: dict[str, Any]) -> bool:
@@ -107,13 +110,10 @@ def _as_said(message: dict[str, Any], account: Account) -> dict[str, Any]:
     """If it is a message in an export, it is left with what its sender wrote."""
     key = next((key for key in ("full_text", "text", "content") if key in message), "")
     said = message.get(key)
-    if isinstance(said, list) and any(
-        isinstance(span, dict) and span.keys() >= {"type", "text"} for span in said
-    ):
+    if isinstance(said, list) and any(map(_is_styled_span, said)):
         # Telegram splits one message wherever its style changes.
-        return message | {
-            key: "".join(str(span.get("text", "") if isinstance(span, dict) else span) for span in said)
-        }
+        spans = (span["text"] if _is_styled_span(span) else span for span in said)
+        return message | {key: "".join(span for span in spans if isinstance(span, str))}
     if not (isinstance(said, str) and message.keys() & {"full_text", "ts", "timestamp", "timestamp_ms"}):
         return message
     if any(re.fullmatch(pattern, str(message.get(name))) for name, pattern in _NOT_SAID.items()):

@@ -38,10 +38,10 @@ def office_text(xml: bytes) -> str:
             element.text = character * min(99, int(element.get(f"{{{tree.nsmap.get('text')}}}c", 1)))
     # In odt all of a paragraph is text. Word keeps it in certain elements, and codes in the others.
     holders = [] if "text" in tree.nsmap else [f"{{*}}{tag}" for tag in ("t", *_CHARACTERS)]
-    is_heading, paragraphs = etree.XPath(_IS_HEADING), []
-    for element in reversed(
-        list(tree.iter("{*}p", "{*}h"))
-    ):  # so that a text box is taken out of its paragraph
+    is_heading = etree.XPath(_IS_HEADING)
+    paragraphs = []
+    # Backwards, so that a text box or a note is taken out of the paragraph that holds it.
+    for element in reversed(list(tree.iter("{*}p", "{*}h"))):
         text = "".join(element.itertext(*holders, with_tail=not holders)).rstrip()
         ends_cell = element.getnext() is None and element.getparent().tag.endswith(("}tc", "}table-cell"))
         if ends_cell and len(element.getparent().findall("{*}p")) > 1:
@@ -62,11 +62,8 @@ def page_text(html: str, account: Account) -> str:
         raise RecursionError
     for element in tree.iter("span", "a", "sup"):
         number = "".join(element.itertext()) if element.attrib else ""
-        if (
-            len(number) < 12
-            and _MARGIN_NUMBER.search(" ".join(element.attrib.values()))
-            and re.search(r"\d", number)
-        ):
+        is_marked = _MARGIN_NUMBER.search(" ".join(element.attrib.values()))
+        if is_marked and len(number) < 12 and re.search(r"\d", number):
             account.removed["line, page and note numbers"] += len(number)
             element.clear(keep_tail=True)
         elif number.isdecimal() and (element.tail or "")[:1].isalpha():
