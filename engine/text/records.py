@@ -75,15 +75,14 @@ def find_form(text: str) -> Form:
     if len(lines) < _ENOUGH_RECORDS or not any(part.is_strict for part in parts):
         parts = ()  # paragraphs or verses, which the network shapes by itself
     widths = np.array([*map(len, lines)] or [0])
-    is_prose = widths.mean() > _LONGEST_LINE or np.median(widths) > 0.85 * np.quantile(
-        widths, 0.95
-    )  # or wrapped
+    is_wrapped = np.median(widths) > 0.85 * np.quantile(widths, 0.95)
+    is_prose = is_wrapped or widths.mean() > _LONGEST_LINE
     whole: Whole = "sentence" if is_prose and not parts else "line"
     if gap and (parts or median(map(len, records)) < _USUAL_RECORD):
         whole = "record"
-    ends = Counter(record[-1] for record in records if record[-1] != _HOLE)
-    if whole == "sentence":
-        ends = Counter({char: ends[char] for char in ends if not char.isalnum()})
+    ends = Counter(
+        each[-1] for each in records if each[-1] != _HOLE and not (is_prose and each[-1].isalnum())
+    )
     opening = "".join(char for char, _ in ends.most_common(1)) + (gap or END) if END in text else ""
     return Form(whole, opening, gap, parts)
 
@@ -149,11 +148,7 @@ def _parts(records: list[str]) -> tuple[Part, ...]:
 def _openings(line: str) -> list[str]:
     """What could be a line's label, the better first. A row of a level has none."""
     found = [match[0] for pattern in (_LABEL, _FIRST_WORD) if (match := pattern.match(line))]
-    return [
-        each
-        for each in found
-        if each.strip() and (each.endswith(" ") or re.search(r"[^\W\d]{2}|[:：]", each))
-    ]
+    return [each for each in found if re.search(r"[^\W\d]{2}|[:：]|\S ", each)]
 
 
 def _part(label: str, runs: Sequence[list[str]]) -> Part:

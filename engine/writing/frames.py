@@ -6,10 +6,10 @@ from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.common.modes import END, LONGEST_ITEM
+from charrnn.engine.common.modes import END
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.text.records import records_in
-from charrnn.engine.values.form import LONGEST_RECORD, Form, OwnText, Part, Whole, fingerprint
+from charrnn.engine.values.form import Form, OwnText, Part, Whole, fingerprint
 
 # Not after an initial or a title such as Dr.
 SENTENCE_END = re.compile(r"""(?<!\b[A-Z])(?<!\b[DMS][rst])(?<!Mrs)[.!?]["'”’»)]?\s|[。！？]""")
@@ -30,13 +30,18 @@ class Frame:
     """A line, or a list's item."""
 
     stops = END  # the characters that bring it to an end
-    longest = LONGEST_ITEM  # unless more is asked for
+    is_record = False  # if so it may be long, and it starts cold
+    is_held = False  # to a form
 
     def next(self, text: str) -> Next:
         return ANY if text else Next(barred=" \t" + self.stops + END)
 
     def is_whole(self, text: str) -> bool:
         return text.endswith(END)
+
+    def may_end(self, text: str) -> bool:
+        """Whether this line can be the last."""
+        return True
 
     def closed(self, ending: str) -> str:
         """What to write, for one to end in `ending`."""
@@ -79,10 +84,10 @@ class Record(Frame):
     """Follows a record through its form's parts. The lines of the gap are the last parts."""
 
     stops = ""
-    longest = LONGEST_RECORD
 
     def __init__(self, form: Form, own: OwnText | None) -> None:
-        self._gap, self._is_held = form.gap, bool(form.parts)
+        self._gap, self._gap_part = form.gap, len(form.parts)
+        self.is_record, self.is_held = form.gap != END, bool(form.parts)
         self._old_titles = frozenset(own.seen if own and own.has_new_titles else ())
         closing = (Part(line + END, (1, 1), (0, 0)) for line in form.gap.split(END)[1:-1])
         self._parts = (*form.parts, *closing)
@@ -90,7 +95,7 @@ class Record(Frame):
         self._open_after = lru_cache(4096)(self._work_out_open)
 
     def next(self, text: str) -> Next:
-        if not self._is_held:
+        if not self.is_held:
             return ANY if text else Next(barred=END)
         written = text[: text.rfind(END) + 1]
         line, parts = text[len(written) :], {self._parts[number] for number, _ in self._open_after(written)}
@@ -104,6 +109,9 @@ class Record(Frame):
 
     def is_whole(self, text: str) -> bool:
         return text.endswith(self._gap)
+
+    def may_end(self, text: str) -> bool:
+        return not (self.is_held and self.is_record) or (self._gap_part, 0) in self._open_after(text + END)
 
     def closed(self, ending: str) -> str:
         return ending + self._gap

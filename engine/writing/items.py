@@ -19,12 +19,12 @@ from charrnn.engine.text.words import distinct_words, words_in
 from charrnn.engine.values.form import OwnText, fingerprint
 from charrnn.engine.values.order import Order
 from charrnn.engine.values.settings import Sampling
-from charrnn.engine.writing.frames import Frame, Record, Sentence, frame_for
+from charrnn.engine.writing.frames import Frame, Sentence, frame_for
 from charrnn.engine.writing.neighbours import Neighbours
 from charrnn.engine.writing.steering import Draft, Steerer, by_weight
 
 _AT_ONCE = 256  # items started together
-_TEXTS_IN_ROUND = 80  # the most lines, sentences or records that one round looks for
+_LINES_IN_ROUND, _RECORDS_IN_ROUND = 60, 10
 _POOLED = 3  # steered tries are chosen from this many times as many items
 _LEAD_IN = 800  # characters
 # How long a search goes on without finding any, in about seconds. It is counted and not timed, so a seed repeats.
@@ -52,39 +52,85 @@ def find_items(
     stepper: Stepper, order: Order, count: int, sampling: Sampling, seed: int, neighbours: Neighbours | None
 ) -> Sliced[list[str]]:
     """Up to `count`. With a `min_distance` they are distinct, and given `neighbours` new and well formed."""
-    rng, frame, is_list = np.random.default_rng(seed), frame_for(stepper, order.whole), bool(stepper.item_end)
-    if isinstance(frame, Sentence) and order.ends_with:
-        order = replace(order, ends_with=frame.closed(order.ends_with).rstrip())
-    steerers = [Steerer(stepper, frame, each, sampling, rng) for each in _variants(order)]
-    may_repeat = is_list and not (order.min_distance or order.like) and steerers[0].is_free
+    search, is_list = _Search(stepper, order, sampling, seed), bool(stepper.item_end)
+    must_be_clean = is_list and not (neighbours and neighbours.is_rude)
     found: list[str] = []
     seen = {"", order.like.casefold(), "" if is_list else order.ending.casefold()}
-    patience = _PATIENCE
-    while len(found) < count and patience > 0:
-        wanted = min(count, _AT_ONCE) if may_repeat and not order.match else _AT_ONCE
-        if not is_list:
-            is_easy = isinstance(frame, Record) or (steerers[0].is_free and not order.match)
-            wanted = min(_TEXTS_IN_ROUND, count - len(found) + 2 if is_easy else _TEXTS_IN_ROUND)
-        fresh, effort = [], sum(steerer.effort for steerer in steerers)
-        for item in (yield from _candidates(stepper, frame, steerers, wanted, order, sampling, rng)):
-            is_rude = is_list and not (neighbours and neighbours.is_rude) and is_obscene(item)
-            if item.casefold() not in seen and order.accepts(item) and not is_rude:
+    while len(found) < count and search.patience > 0:
+        fresh = []
+        for item in (yield from search.round(count - len(found))):
+            if item.casefold() not in seen and not (must_be_clean and is_obscene(item)):
                 fresh.append(item)
-                seen.add("" if may_repeat else item.casefold())
+                seen.add("" if search.may_repeat else item.casefold())
         if neighbours is not None and order.min_distance:
             fresh = yield from _new_enough(fresh, order, neighbours)
         found += fresh
-        if not found and all(steerer.is_overstretched for steerer in steerers):
-            raise CharRNNError(
-                f"Found 0 of {count}: it writes none as long as {order.min_length:,}. Lower --min-length"
-            )
-        # Each one found pays for a good deal more searching, so only a trickle of them runs out of patience.
-        effort = sum(steerer.effort for steerer in steerers) - effort + _LEAD_IN
-        patience -= effort * (_CHARACTER_SECONDS + _WEIGHT_SECONDS * stepper.shape.layer_weights)
-        patience = min(_PATIENCE, patience + _PATIENCE * sum(0.1 + len(item) / 1000 for item in fresh))
+        if not found and all(steerer.is_overstretched for steerer in search.steerers):
+            raise CharRNNError(f"Found 0 of {count}: it writes none that long. Lower --min-length")
         if not (sampling.temperature or fresh):
             break
+        # Each one found pays for more searching, so only a trickle of them runs out of patience.
+        search.patience = min(_PATIENCE, search.patience + sum(0.05 + 0.002 * len(item) for item in fresh))
     return found[:count]
+
+
+class _Search:
+    """Owns the steerers for one order, and how much longer it is worth trying."""
+
+    def __init__(self, stepper: Stepper, order: Order, sampling: Sampling, seed: int) -> None:
+        self._stepper, self._sampling, self._rng = stepper, sampling, np.random.default_rng(seed)
+        self._frame = frame = frame_for(stepper, order.whole)
+        if isinstance(frame, Sentence) and order.ends_with:  # its full stop comes after that
+            order = replace(order, ends_with=frame.closed(order.ends_with).rstrip())
+        self._order, self.patience = order, _PATIENCE
+        self.steerers = [Steerer(stepper, frame, each, sampling, self._rng) for each in _variants(order)]
+        self._is_free = self.steerers[0].is_free and not frame.is_held
+        self.may_repeat = bool(stepper.item_end) and self._is_free and not (order.min_distance or order.like)
+
+    def round(self, missing: int) -> Sliced[list[str]]:
+        """Some that meet the order, the best first."""
+        stepper, order, count = self._stepper, self._order, self._size(missing)
+        origins = yield from self._origins(count if self._is_free or order.like else count * _POOLED)
+        old, chosen = frozenset(stepper.own.seen if stepper.own else ()), []
+        for steerer in self.steerers:
+            tries: list[Draft] = []
+            steerer.effort = 0 if stepper.item_end else _LEAD_IN
+            for first in range(0, len(origins), _AT_ONCE):
+                tries += yield from steerer.draw(origins[first : first + _AT_ONCE])
+            self.patience -= steerer.effort * (
+                _CHARACTER_SECONDS + _WEIGHT_SECONDS * stepper.shape.layer_weights
+            )
+            items = [self._frame.tidy(draft.text) for draft in by_weight(tries, self._rng)]
+            if order.ending and not (
+                stepper.item_end or self._frame.is_held
+            ):  # cut each only in its best place
+                best = {tuple(item.removeprefix(order.prefix).split()[:3]): item for item in reversed(items)}
+                items = sorted(best.values(), key=items.index)
+            # The corpus's own come last, after the unlikeliest tries, which are just glued together.
+            chosen += sorted(items, key=lambda item: bool(old) and fingerprint(item) in old)[:count]
+        chosen = [item for item in chosen if order.accepts(item)]
+        return _relatives(chosen, order.like) if order.like else chosen
+
+    def _size(self, missing: int) -> int:
+        """How many to look for in one round."""
+        is_rare = self._order.match or self._order.ending
+        if self._stepper.item_end:
+            return min(missing, _AT_ONCE) if self.may_repeat and not is_rare else _AT_ONCE
+        most = _RECORDS_IN_ROUND if self._frame.is_record else _LINES_IN_ROUND
+        return most if is_rare else min(most, missing + 2)
+
+    def _origins(self, count: int) -> Sliced[list[State]]:
+        """Where to start from. Lines start all over a passage of the model's own, or every one would be a title."""
+        stepper, text, origins = self._stepper, "", []
+        state = stepper.read_text(stepper.opening)
+        for _ in range(0 if stepper.item_end or self._frame.is_record else _LEAD_IN):
+            symbol = int(draw_each(stepper.scores(state), self._sampling, self._rng))
+            if (char := stepper.alphabet.symbols[symbol]).strip() and not text:
+                origins.append(state)
+            text = "" if self._frame.is_whole(text + char) else (text + char).lstrip()
+            state = stepper.read(state, symbol)
+            yield
+        return list(islice(cycle(origins or [state]), count))
 
 
 def shortfall(found: int, wanted: int) -> str:
@@ -95,9 +141,8 @@ def short_sample(stepper: Stepper, prime: str, length: int, sampling: Sampling, 
     """About `length` characters to show what a model writes, be it text or items."""
     if stepper.item_end:
         order, rng = Order(prefix=prime, max_length=len(prime) + 60), np.random.default_rng(seed)
-        drafts = yield from Steerer(stepper, Frame(), order, sampling, rng).draw(
-            [stepper.start()] * (length // 20)
-        )
+        steerer = Steerer(stepper, Frame(), order, sampling, rng)
+        drafts = yield from steerer.draw([stepper.start()] * (length // 20))
         return END.join(rng.permutation([draft.text.removesuffix(END) for draft in drafts]))
     text, characters = prime, write(stepper, prime, length, sampling, seed)
     while some := "".join(islice(characters, 32)):
@@ -125,54 +170,13 @@ def _variants(order: Order) -> list[Order]:
     return [*starts, *ends] or [order]
 
 
-def _origins(
-    stepper: Stepper, frame: Frame, count: int, sampling: Sampling, rng: np.random.Generator
-) -> Sliced[list[State]]:
-    """Where to start from. Lines start all over a passage of the model's own, or every one would be a title."""
-    state, text = stepper.read_text(stepper.opening), ""
-    origins = []
-    for _ in range(0 if stepper.item_end or frame.longest > Frame.longest else _LEAD_IN):
-        symbol = int(draw_each(stepper.scores(state), sampling, rng))
-        if (char := stepper.alphabet.symbols[symbol]).strip() and not text:
-            origins.append(state)
-        text = "" if frame.is_whole(text + char) else (text + char).lstrip()
-        state = stepper.read(state, symbol)
-        yield
-    return list(islice(cycle(origins or [state]), count))
-
-
-def _candidates(
-    stepper: Stepper,
-    frame: Frame,
-    steerers: list[Steerer],
-    count: int,
-    order: Order,
-    sampling: Sampling,
-    rng: np.random.Generator,
-) -> Sliced[list[str]]:
-    """One round of draws, in the order in which to take them."""
-    chosen: list[str] = []
-    is_free = order.like or (steerers[0].is_free and not (isinstance(frame, Record) and stepper.form.parts))
-    origins = yield from _origins(stepper, frame, count * (1 if is_free else _POOLED), sampling, rng)
-    old = frozenset(stepper.own.seen if stepper.own else ())
-    for steerer in steerers:
-        tries: list[Draft] = []
-        for first in range(0, len(origins), _AT_ONCE):
-            tries += yield from steerer.draw(origins[first : first + _AT_ONCE])
-        items = [frame.tidy(draft.text) for draft in by_weight(tries, rng)]
-        if order.ending and not (stepper.item_end or isinstance(frame, Record)):
-            starts = {tuple(item.removeprefix(order.prefix).split()[:3]): item for item in reversed(items)}
-            items = [item for item in items if item in starts.values()]  # one line, cut only in its best place
-        # The corpus's own come last. So do the unlikeliest tries, which are just glued together, and are left out.
-        chosen += sorted(items, key=lambda item: bool(old) and fingerprint(item) in old)[:count]
-    if not order.like:
-        return chosen
+def _relatives(items: list[str], like: str) -> list[str]:
+    """The close ones, closest first."""
     from rapidfuzz.distance import Levenshtein
 
-    distances = {item: Levenshtein.distance(item, order.like) for item in chosen}
+    distances = {item: Levenshtein.distance(item, like) for item in items}
     return sorted(
-        (item for item in distances if distances[item] <= max(2, len(order.like) // 2)),
-        key=distances.__getitem__,
+        (item for item in distances if distances[item] <= max(2, len(like) // 2)), key=distances.__getitem__
     )
 
 

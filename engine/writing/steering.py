@@ -13,10 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from charrnn.engine.common.arrays import Floats, Ids
-from charrnn.engine.common.modes import END
+from charrnn.engine.common.modes import END, LONGEST_ITEM
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.gumbel import draw_each
 from charrnn.engine.network.stepper import State, Stepper
+from charrnn.engine.values.form import LONGEST_RECORD
 from charrnn.engine.values.order import ANY_LENGTH, Order
 from charrnn.engine.values.settings import Sampling
 from charrnn.engine.writing.frames import ANY, Frame, Next
@@ -25,6 +26,7 @@ from charrnn.engine.writing.item_batch import ItemBatch
 _COOLEST = 0.05  # for weights; at temperature 0 nothing could be forced
 _HOPELESS = 7.0  # nats behind the best try so far
 _OVERSTRETCHED = 40.0  # nats that an item has paid to be kept from ending
+_STEP = 6  # a step costs as much as this many characters, however few it reads
 _MOST_TRIES = 64  # of one batch, at one place
 
 
@@ -46,26 +48,17 @@ class Steerer:
     def __init__(
         self, stepper: Stepper, frame: Frame, order: Order, sampling: Sampling, rng: np.random.Generator
     ) -> None:
-        self._stepper, self._frame, self._order, self._sampling, self._rng = (
-            stepper,
-            frame,
-            order,
-            sampling,
-            rng,
-        )
-        self._contained = (
-            "" if order.contains in order.prefix or order.contains in order.ending else order.contains
-        )
+        self._stepper, self._frame, self._order = stepper, frame, order
+        self._sampling, self._rng = sampling, rng
+        is_given = order.contains in order.prefix or order.contains in order.ending
+        self._contained = "" if is_given else order.contains
         self._ending = order.ending and frame.closed(order.ending)
-        self._longest = (
-            order.max_length if order.max_length < ANY_LENGTH else frame.longest + order.min_length - 1
-        )
+        usual = (LONGEST_RECORD if frame.is_record else LONGEST_ITEM) + order.min_length - 1
+        self._longest = usual if order.max_length == ANY_LENGTH else order.max_length
         self._best: dict[tuple[str, int], float] = {}  # by required text and how much of it has been forced
         self._mask = lru_cache(None)(self._make_mask)
         self.effort = 0  # characters written
-        self.is_overstretched = (
-            False  # whether every item of the last batch was dropped before its least length
-        )
+        self.is_overstretched = False  # whether the last batch was all dropped short of its least length
 
     @property
     def is_free(self) -> bool:
@@ -77,9 +70,8 @@ class Steerer:
         """The whole ones that come of starting an item from each origin."""
         drafts = [Draft(origin, self._order.prefix) for origin in origins]
         if self._contained:
-            drafts = by_weight((yield from self._write_on(drafts, self._contained)), self._rng)[
-                : len(origins)
-            ]
+            tries = yield from self._write_on(drafts, self._contained)
+            drafts = by_weight(tries, self._rng)[: len(origins)]
         return (yield from self._write_on(drafts, self._ending)) if drafts else []
 
     def _write_on(self, drafts: list[Draft], required: str) -> Sliced[list[Draft]]:
@@ -97,16 +89,20 @@ class Steerer:
             if batch.length < longest_given:
                 ahead = (drafts[number].text[batch.length :][:1] or "\udfff" for number in batch.numbers)
                 given = self._stepper.alphabet.lookup("".join(ahead))
-            is_long_enough = required != self._ending or batch.length + len(required) > self._order.min_length
-            if required and is_long_enough and (given < 0).any():
-                tries = self._force(batch.take(given < 0), required)
+            if required == self._ending != "":
+                ready = np.fromiter(map(self._frame.may_end, batch.texts), bool)
+                ready &= batch.length + len(required) > self._order.min_length
+            else:
+                ready = np.full(len(batch), bool(required))
+            if (ready := ready & (given < 0)).any():
+                tries = self._force(batch.take(ready), required)
                 found += as_drafts(tries, tries.texts)
             symbols = self._draw_next(batch, given, may_end=not required)
             texts, alive = batch.with_next(symbols), np.isfinite(batch.weights)
             whole = np.fromiter(map(self._frame.is_whole, texts), bool) & (given < 0)
             if not required and whole.any():
                 found += compress(as_drafts(batch, texts), whole & alive)
-            self.effort += len(batch)
+            self.effort += _STEP + len(batch)
             if batch := batch.take(alive & ~whole):
                 batch.read(symbols[alive & ~whole])
             yield
@@ -143,7 +139,7 @@ class Steerer:
             batch.weights = weights[promising]
             if not batch:
                 break
-            self.effort += len(batch)
+            self.effort += _STEP + len(batch)
             batch.read(np.full(len(batch), symbol))
         return batch
 

@@ -1,16 +1,19 @@
 """Items to order, and writing that ends where a reader would end it."""
 
+import codecs
 import re
 
 import pytest
 from rapidfuzz.distance import Levenshtein
 
+from charrnn.corpora.words import is_obscene
 from charrnn.engine import load
 from charrnn.engine.common.slices import finish
 from charrnn.engine.text.corpus import load_corpus
+from charrnn.engine.values.options import Options
 from charrnn.engine.values.order import Order
 from charrnn.engine.writing.neighbours import Neighbours
-from tests.conftest import made_up_names
+from tests.conftest import made_up_names, saved
 
 
 @pytest.mark.parametrize(
@@ -88,3 +91,20 @@ def test_stop_ends_a_sample_and_count_gives_whole_records(cli, model):
     records = cli("sample", model.path, "--count", 4, "--seed", 0).out.split("\n\n")
     assert len(records) == 4 and all(len(record) > 20 for record in records)
     assert len(cli("suggest", model.path, "--prime", "The ", "--count", 3).out.splitlines()) == 3
+
+
+@pytest.mark.parametrize(
+    ("items", "may_be_ordinary"), [(made_up_names(), False), (["Pepper", "Olive", "Ginger", "Kalimo"], True)]
+)
+def test_a_new_name_is_an_ordinary_word_only_if_the_list_is_of_those(items, may_be_ordinary):
+    neighbours = Neighbours()
+    finish(neighbours.learn(load_corpus(saved("\n".join(items)), Options(mode="list"))))
+    assert neighbours.is_well_formed("Celery", Order()) == may_be_ordinary
+    assert neighbours.is_well_formed("Celimo", Order()) and not neighbours.is_rude
+
+
+def test_nothing_obscene_is_offered():
+    rude = codecs.decode("Fuvg", "rot13")
+    ready = load("names-ready")
+    assert any(is_obscene(ready.sample(rude[:3], 3, seed=seed).split("\n")[0]) for seed in range(60))
+    assert not any(map(is_obscene, ready.items(300, rude[:3], seed=0)))
