@@ -80,11 +80,10 @@ def _explain(stepper: Stepper, text: str, begun: int, begin: Callable[[Stepper],
         recalled_back = len(trail.recent) - recall(trail.recent)[1]
 
     rank, unrecalled = 1 + int((scores > scores[target]).sum()), without["recall"] or 0.0
-    sentence = f"It gave {_named(text[-1])} a chance of {percent(probability)}"
-    if rank > 1:
-        sentence += f" (it expected {_named(stepper.alphabet.symbols[scores.argmax()])})"
+    sentence = "It" if rank == 1 else f"It expected {_named(stepper.alphabet.symbols[scores.argmax()])}, but"
+    sentence += f" gave {_named(text[-1])} a chance of {percent(probability)}"
     if probability < _SURPRISING:
-        sentence += ", so this came as a surprise."
+        sentence += ": a surprise."
     elif recalled_back and unrecalled < 0.8 * probability:
         sentence += f", because recall found it {_back(recalled_back)}, after the same text"
         sentence += f": without recall, {percent(unrecalled)}."

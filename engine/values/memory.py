@@ -43,7 +43,8 @@ def charts(memories: Sequence[Memory]) -> list[Chart]:
 
     def span(curves: list[list[tuple[float, float]]], step: float) -> tuple[float, float]:
         steps = [y / step for curve in curves for _, y in curve]
-        return max(_FAINTEST, step * math.floor(min(steps) - 0.01)), step * math.ceil(max(steps))
+        low = max(_FAINTEST, step * math.floor(min(steps) - 0.01))
+        return low, max(low + step, step * math.ceil(max(steps)))
 
     def percent(power: float) -> str:
         return f"{10 ** (round(power) + 2):g}%" if math.isclose(power, round(power)) else ""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from charrnn.engine.common.display import glyph
 
 Bar = tuple[str, str, float]  # a name, a figure, and a length from 0 to 1
-TELLING = 0.2  # nats: the least influence that is worth naming, or a full tint
+TELLING = 0.5  # nats: the least influence that is worth naming, or a full tint
 
 
 @dataclass(frozen=True)

@@ -39,10 +39,10 @@ class GapBoard(Painted):
         graphs = [("fading", "difference", learner.difference), ("fading", "gradient (log)", powers)]
         graphs += [("gates", f"{name} gate", values) for name, values in learner.gates.items()]
         rows = max(1, (height - 3) // len(graphs))
+        tallest = 8 * rows - (8 if rows > 2 else 2)  # in eighths of a row, leaving a gap above
         for part, label, values in graphs:
             style = styles.accent if part == self.lit else styles.primary
-            # With several rows to a graph, the top one is left as a gap.
-            eighths = [round(value * (8 * rows - 8 if rows > 2 else 8 * rows - 2)) for value in values]
+            eighths = [math.ceil(value * tallest - 0.1) for value in values]
             for level in reversed(range(rows)):
                 bars = (_HEIGHTS[max(0, min(8, tall - 8 * level))] * max(1, each - 1) for tall in eighths)
                 line = "".join(bar.ljust(each) for bar in bars)

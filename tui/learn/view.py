@@ -69,7 +69,7 @@ class LearnView(View):
         Binding("up", "move(-1)", "earlier", show=False, tooltip="An earlier character, or a longer gap"),
         Binding("down", "move(1)", "later", show=False, tooltip="A later character, or a shorter gap"),
         Binding("space", "run", "run", tooltip="Keep updating the weights, or pause"),
-        Binding("u", "update", "update", tooltip="Update the weights once"),
+        Binding("u", "update", "once", tooltip="Update the weights once"),
         Binding("m", "memory", "memory", tooltip="Start the word again with the memory off, or on"),
         Binding("d", "draw", "draw", tooltip="Draw the word's next character"),
         Binding("e", "word", "word", tooltip="Type another word to learn"),

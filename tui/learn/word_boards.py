@@ -106,7 +106,7 @@ class Writing(WordBoard):
         yield [[Segment(header, styles.heading)], *lines[max(0, (picked or 0) - rows + 1) :][:rows]]
         outcome = "Press d to draw a random number. + and − turn the temperature."
         if char:
-            outcome = f"The random number {drawn.random_number:.2f} picks {glyph(char)}. d feeds that back."
+            outcome = f"The random number {drawn.random_number:.2f} picks {glyph(char)}, the next input."
         yield [[Segment(outcome, styles.text)]]
 
 

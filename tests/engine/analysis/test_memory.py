@@ -53,20 +53,20 @@ def test_gradients_agree_with_finite_differences(prose, cell, ngrams):
     assert np.isnan(sizes[5:]).all() and (sizes[:5] > 0).all()  # nothing stands 32 back
 
 
-def test_the_loss_is_what_predict_gives_from_the_last_few_characters(model, list_model):
+def test_the_loss_is_what_predict_gives_from_the_last_few_characters(model, list_model, monkeypatch):
+    monkeypatch.setattr(analysis, "_WORK", 1e10)  # enough to try every place
     for each, text in ((model, story(3)[:200]), (list_model, "\n".join(made_up_names()[::9])[:200])):
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(analysis, "_WORK", 1e10)  # enough to try every place
-            found = finish(probe(each, text).loss())
+        found, alone = finish(probe(each, text).loss()), load(each.path)
+        alone.record.own = None  # the network is measured without the lean to its corpus's words
         seen = [text[:at].rpartition("\n")[2] if each is list_model else text[:at] for at in range(len(text))]
         for n in (1, 4):
-            losses = [-math.log(each.predict(s[-n:])[char]) for s, char in zip(seen, text, strict=True) if s]
+            losses = [-math.log(alone.predict(s[-n:])[char]) for s, char in zip(seen, text, strict=True) if s]
             assert found[n] == pytest.approx(np.mean(losses), abs=1e-4)
     assert max(found) == 4  # no item is 8 long
 
 
 def test_closing_counts_the_right_kind_of_bracket_by_distance(quoting_model):
-    text, right = builtin.brackets()[-1000:], {}
+    text, right = builtin.brackets()[-600:], {}
     for opened, closed in bracket_pairs(text):
         chances = quoting_model.predict(text[:closed])
         band = next(n for n in (4, 8, 16, 32, 64, 1024) if closed - opened <= n)

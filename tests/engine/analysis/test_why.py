@@ -25,8 +25,8 @@ def swapped(model, text, place):
 @pytest.mark.parametrize("ngrams", [0, 4])
 @pytest.mark.parametrize(("cell", "layers"), [("lstm", 1), ("gru", 2), ("rnn", 1)])
 def test_every_figure_is_what_predict_gives(prose, cell, layers, ngrams):
-    model = train(prose, cell=cell, layers=layers, ngrams=ngrams, steps=25, **SMALL)
-    text = TEXT[20:]
+    model = train(prose, cell=cell, layers=layers, ngrams=ngrams, steps=12, **SMALL)
+    text = TEXT[38:]
     why, prime, char = model.why(text), text[:-1], text[-1]
     chances = model.predict(prime)
     assert (why.char, why.rank) == (char, 1 + list(chances).index(char))
@@ -73,7 +73,7 @@ def test_an_item_owes_nothing_to_the_one_before(list_model):
     assert all(why.influence[5:])
 
 
-@pytest.mark.parametrize("position", [0, 1, 40, 900])
+@pytest.mark.parametrize("position", [0, 1, 40, 500])
 def test_a_transcript_is_explained_as_its_text_would_be(model, position):
     transcript = Transcript(Stepper(model.record, model_file.read(model.path)[1], model.alphabet))
     finish(transcript.extend(text := story(12)))

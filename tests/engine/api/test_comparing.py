@@ -87,7 +87,7 @@ def test_saved_runs_on_one_split_are_named_by_what_differs(cli, prose, names):
         (("cell=lstm",), "Vary one of"),
         (("hidden=a,b",), "cannot take"),
         (("cell=gru,rnn", "--cell", "gru"), "both set and varied"),
-        (("cell=gru,rnn", "-o", "x.png"), ".svg, .csv"),
+        (("cell=gru,rnn", "-o", "x.png"), ".svg or .csv"),
     ],
 )
 def test_a_comparison_that_cannot_be_made_trains_nothing(cli, prose, flags, reason):
