@@ -77,9 +77,9 @@ class AppState:
 
     @property
     def has_items(self) -> bool:
-        """Whether its corpus is a list, or is made of records."""
+        """Whether its corpus is a list, or is made of records that share a form."""
         form = self.model and self.model.record.form
-        return self.is_list or bool(form and form.whole == "record")
+        return self.is_list or bool(form and form.parts)
 
     @property
     def model_id(self) -> str:

@@ -88,6 +88,8 @@ class Controls(Command):
 
     temperature: float = DEFAULT_TEMPERATURE
     speed: int = 60  # characters a second
+    own_words: bool = False  # it writes no word that the corpus lacks
+    never: str = ""  # words and phrases that it may not write, with commas between
     held: bool = False  # the stream waits while it is out of sight
     columns: int = 20  # of the heatmap, as there is room
     rows: int = 9
@@ -211,7 +213,7 @@ class FindItems(Question):
     """A page of new items, at the knob's temperature."""
 
     order: Order
-    count: int
+    count: int | None = None  # None for about a page
 
 
 class Suggest(Question):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.modes import END
 from charrnn.engine.common.slices import Sliced
+from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.network.switches import switches_of
 from charrnn.engine.network.transcript import Transcript, within_limit
 from charrnn.engine.protocol import commands as do
@@ -14,8 +15,9 @@ from charrnn.engine.session.chores import Chores
 from charrnn.engine.session.stream import Stream
 from charrnn.engine.session.view import View
 from charrnn.engine.session.workspace import Workspace
-from charrnn.engine.values.order import Switch
+from charrnn.engine.values.order import Order, Switch
 from charrnn.engine.values.settings import Clamp, choose_seed
+from charrnn.engine.writing.items import allowed_words
 
 _HELDOUT_SHOWN = 1500  # characters
 _MARK_EVERY, _HEATMAP_EVERY = 0.4, 0.19  # seconds
@@ -35,7 +37,7 @@ class Generator:
         self._off: set[Switch] = set()
         self._source: do.TextSource = "generated"
         self._other: Transcript | None = None  # typed or held-out text, once that has been read
-        self._weights = workspace.weights  # those that the stream is using
+        self._weights: object = None  # those that the stream is using, once it has begun
         prime = workspace.alphabet.fit(self._notebook.notes.prime, notify=lambda _: None)
         self.stream = Stream(workspace.stepper(), prime, None)
         self._told: StreamChanged | None = None
@@ -105,7 +107,9 @@ class Generator:
                 self.stream.seed = choose_seed(seed)
                 self._go_back("", pause=False)
             case do.Controls():
-                self.controls = command
+                before, self.controls = self.controls, command
+                if (before.own_words, before.never) != (command.own_words, command.never):
+                    self._take_weights(settled=False)
                 view.cursor = None if self.streaming else view.cursor
             case do.Pick(char) if char in workspace.alphabet.index:
                 self._go_back(char, pause=True)
@@ -146,6 +150,18 @@ class Generator:
                 self._notebook.change(lambda notes: notes.with_star_toggled(starred))
         self._marks_due = 0.0
 
+    def stepper_for(self, order: Order) -> Stepper:
+        """With the clamps, the switches and the limits on its words. The words of the `order` are allowed."""
+        stepper = self._workspace.stepper(self._clamps).without(self._off)
+        try:
+            only = allowed_words(self._workspace.own_text(), order) if self.controls.own_words else ()
+            return stepper.limited(
+                only, [each.strip() for each in self.controls.never.split(",") if each.strip()]
+            )
+        except CharRNNError as error:
+            self._emit(Noticed(f"{error}.", "error"))
+            return stepper
+
     def _publish_settings(self) -> None:
         stepper = self.stream.transcript.stepper
         settings = StreamChanged(
@@ -174,8 +190,8 @@ class Generator:
     def _take_weights(self, settled: bool) -> None:
         """Write with the workspace's weights from here on. `settled` ones also read the text so far again."""
         self._weights = self._workspace.weights
-        self.stream.transcript.stepper = self._workspace.stepper(self._clamps).without(self._off)
-        if settled:
+        self.stream.transcript.stepper = self.stepper_for(Order(prefix=self.stream.prime))
+        if settled and len(self.stream.transcript):
             self._chores.start("stream", self.stream.read_again())
         if self._other is not None and (settled or "other" not in self._chores):
             self._chores.start("other", self._read_other(self._other.text))

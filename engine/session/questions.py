@@ -1,5 +1,6 @@
 """Long jobs that each answer one question about the open model, with one event."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from charrnn.engine.analysis import units
@@ -20,11 +21,12 @@ from charrnn.engine.session.marks import ItemMarker
 from charrnn.engine.session.opening import import_pytorch
 from charrnn.engine.session.stream import Stream
 from charrnn.engine.session.workspace import Workspace
+from charrnn.engine.values.order import Order
 from charrnn.engine.values.settings import Sampling, choose_seed
 from charrnn.engine.writing import items, lines
 
 _GATES_READ = 2500  # characters
-_RELATIVES = 24
+_A_PAGE = {None: 100, "relatives": 24, "line": 40, "sentence": 24, "record": 8}  # None for a list's items
 _SUGGESTIONS = 5
 
 
@@ -41,7 +43,7 @@ class Questions(Chores):
     def _answer(self, question: do.Question, workspace: Workspace, generator: Generator) -> Sliced[None]:
         while generator.is_reading:
             yield
-        sampling, stepper = generator.controls.sampling, generator.stream.transcript.stepper
+        sampling = generator.controls.sampling
         match question:
             case do.Explain():
                 job = _explain(question, generator)
@@ -56,9 +58,9 @@ class Questions(Chores):
             case do.CompareTemperatures():
                 job = _compare_temperatures(question, generator.stream, sampling.temperature)
             case do.FindItems():
-                job = _find_items(question, workspace, stepper, sampling)
+                job = _find_items(question, workspace, generator.stepper_for(question.order), sampling)
             case do.Suggest():
-                job = _suggest(question, stepper, sampling)
+                job = _suggest(question, generator.stepper_for(Order(prefix=question.before)), sampling)
         try:
             self._emit((yield from job))
         except CharRNNError as error:
@@ -115,27 +117,32 @@ def _compare_temperatures(
 
 
 def _suggest(question: do.Suggest, stepper: Stepper, sampling: Sampling) -> Sliced[Answer]:
-    state = lines.state_after(stepper, question.before)
-    found = yield from lines.suggest(stepper, state, _SUGGESTIONS, sampling, choose_seed())
+    found = yield from lines.suggest(
+        stepper, question.before, _SUGGESTIONS, sampling, choose_seed(), question.offered
+    )
     return events.Suggested(question, tuple(found))
 
 
 def _find_items(
     question: do.FindItems, workspace: Workspace, stepper: Stepper, sampling: Sampling
 ) -> Sliced[Answer]:
-    marker = workspace.marker
-    if not isinstance(marker, ItemMarker):
-        raise CharRNNError("This needs a list: open a file with one item a line, or symbol-names")
     while workspace.studying:
         workspace.study()
         yield
-    order = items.fitted(question.order, workspace.alphabet, workspace.notify)
-    wanted, known = _RELATIVES if order.like else question.count, marker.known if marker.ready else None
+    marker, is_list = workspace.marker, workspace.record.is_list
+    known = marker.known if isinstance(marker, ItemMarker) and marker.ready else None
+    order = (
+        question.order
+        if is_list
+        else replace(question.order, whole=question.order.whole or stepper.form.whole)
+    )
+    order = items.fitted(order, workspace.alphabet, workspace.notify)
+    wanted = question.count or _A_PAGE["relatives" if order.like else order.whole]
     found = yield from items.find_items(stepper, order, wanted, sampling, choose_seed(), known)
-    if not order.like:  # relatives come nearest first
+    if is_list and not order.like:  # relatives come nearest first
         found.sort(key=str.casefold)
     nearest = (yield from known.nearest(found)) if known else []
-    note = "" if known else "The list is not at hand, so some of these may be in it."
+    note = "The list is not at hand, so some of these may be in it." if is_list and not known else ""
     if len(found) < wanted:
         note = items.shortfall(len(found), wanted)
     return events.ItemsFound(question, order, tuple(found), tuple(nearest), sampling.temperature, note)

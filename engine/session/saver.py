@@ -9,7 +9,6 @@ from charrnn.engine.analysis.figures import memory_figure
 from charrnn.engine.analysis.reciting import require_discretion
 from charrnn.engine.analysis.why import explain_at
 from charrnn.engine.common.errors import CharRNNError, RecitesError
-from charrnn.engine.common.modes import listed
 from charrnn.engine.common.places import user_path
 from charrnn.engine.common.slices import finish
 from charrnn.engine.protocol import commands as do
@@ -18,7 +17,7 @@ from charrnn.engine.session.generator import Generator
 from charrnn.engine.session.overlay import Overlay
 from charrnn.engine.session.workspace import Workspace
 from charrnn.engine.sharing.page import write_page
-from charrnn.engine.values.saving import KINDS, require_ending
+from charrnn.engine.values.saving import KINDS, listed, require_ending
 
 
 @dataclass
@@ -35,7 +34,7 @@ class Saver:
             if command.what in ("model", "page"):
                 self._share(command, path)
             else:
-                inputs = (workspace.path, *workspace.record.source.paths)
+                inputs = (str(workspace.path), *workspace.record.source.paths)
                 export.write_bytes(path, command.force, self._content(command, ending), *inputs)
         except RecitesError as recites:
             self.emit(ConfirmationNeeded(replace(command, confirmed=True), "Share it anyway?", f"{recites}."))

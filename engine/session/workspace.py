@@ -24,6 +24,8 @@ from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.choose_split import stored_split
 from charrnn.engine.text.corpus import Corpus
 from charrnn.engine.text.split import Split
+from charrnn.engine.text.words import distinct_words
+from charrnn.engine.values.form import OwnText
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.record import Record
 from charrnn.engine.values.settings import Clamp
@@ -48,6 +50,7 @@ class Workspace:
         self.marker = new_marker(stored.record.mode)
         self.notebook = Notebook(stored.record.id, emit)
         self._counting_loss = stored.record.counting_loss
+        self._own = stored.record.own
         self._chores = Chores()
         self._status_due = self._weights_due = 0.0
         self._followed_save: float | None = None  # while another process trains it: when that last saved
@@ -82,6 +85,14 @@ class Workspace:
 
     def stepper(self, clamps: Sequence[Clamp] = ()) -> Stepper:
         return Stepper(self.record, self.weights, self.alphabet, clamps)
+
+    def own_text(self) -> OwnText:
+        """For its words. A large corpus is not stored with the model, so it is read for them, once."""
+        if self._own is None and self.split:
+            self._own = OwnText(" ".join(distinct_words(self.split.corpus.pieces())), lean=0)
+        if self._own is None:
+            raise CharRNNError("Keeping to its own words needs this model's corpus, which is not at hand")
+        return self._own
 
     def train_with(self, run: "SavedRun") -> None:
         self._model, self._running = run, True

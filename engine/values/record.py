@@ -9,7 +9,7 @@ from uuid import uuid4
 import msgspec
 
 from charrnn.corpora.catalogue import CORPORA, READY_MODELS
-from charrnn.engine.common.modes import END, MODES, Mode, ModeRules
+from charrnn.engine.common.modes import END, Mode
 from charrnn.engine.values.form import Form, OwnText
 from charrnn.engine.values.history import Moment, Point, Verdict, read_curves
 from charrnn.engine.values.settings import Plan, Shape
@@ -81,10 +81,6 @@ class Record:
         in_order = all(a < b for a, b in pairwise(self.alphabet))
         if len(self.alphabet) != self.shape.symbols or not in_order or not self.id.isalnum():
             raise ValueError("its alphabet or id is not valid")
-
-    @property
-    def rules(self) -> ModeRules:
-        return MODES[self.mode]
 
     @property
     def is_list(self) -> bool:

@@ -1,9 +1,12 @@
 """Each kind of thing that the app can save, and the endings that its file may have."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.modes import END
 
 What = Literal[
     "text", "piece", "items", "page", "model", "heatmap", "why", "units", "states", "losses", "comparison",
@@ -34,9 +37,25 @@ KINDS: dict[What, Kind] = {
 }
 
 
-def require_ending(path: Path, endings: tuple[str, ...]) -> str:
+def require_ending(path: Path, endings: Sequence[str]) -> str:
     if (ending := path.suffix.lower()) not in endings:
         raise CharRNNError(
             f"Cannot write that to {path}. End its name in {' or '.join(filter(None, endings))}"
         )
     return ending
+
+
+def whole_lines(text: str) -> str:
+    """Without the line that the stream was in the middle of, unless that is all there is."""
+    return text[: text.rfind(END) + 1] or text
+
+
+def ended(text: str) -> str:
+    """With its last line ended. Nothing that the user wrote is left out."""
+    return text.rstrip(" ").removesuffix(END) + END
+
+
+def listed(items: Sequence[str]) -> str:
+    """With more line ends between them than any has within it."""
+    within = max((len(ends) for item in items for ends in re.findall(f"{END}+", item)), default=0)
+    return (END * within).join(item + END for item in items)

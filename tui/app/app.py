@@ -20,6 +20,7 @@ from charrnn.tui.app import themes
 from charrnn.tui.app.key_queue import KeyQueue
 from charrnn.tui.app.tab import Tab
 from charrnn.tui.app.tabs import TABS, views_of
+from charrnn.tui.dialogs.prompts import ask
 from charrnn.tui.state import HOTTEST, TEMPERATURE_STEP, AppState
 from charrnn.tui.widgets.painted import VisibleControls
 
@@ -141,6 +142,15 @@ class CharRNNApp(App[None]):
 
     def action_switch(self, source: Switch) -> None:
         self.send(do.SwitchSource(source))
+
+    def action_words(self) -> None:
+        from charrnn.tui.dialogs.settings import words_form
+
+        def limited(controls: do.Controls) -> None:
+            self.send(self.state.adjust(own_words=controls.own_words, never=controls.never))
+            self.tab.temperature_changed()  # whatever it wrote is out of date in the same way
+
+        ask(self, words_form(self.state.controls), limited)
 
     def action_opener(self, method: str) -> None:
         getattr(self.opener, method)()

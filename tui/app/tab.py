@@ -35,6 +35,7 @@ EVERYWHERE = [
     QUIT,
 ]
 PALETTE = [
+    unbound("app.words", "words", "Keep to the corpus's own words, or never write some"),
     unbound("app.opener('settings')", "settings", "Start a new run with another time or network"),
     unbound("app.opener('fine_tune')", "fine-tune", "Train the open model on another text"),
     unbound("app.opener('scratch')", "from scratch", "Learn this corpus again from nothing"),

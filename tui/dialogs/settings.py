@@ -1,7 +1,8 @@
-"""The form for the time allowed and the model's settings."""
+"""The forms for a run's settings, and for the words that a model may write."""
 
 from collections.abc import Callable
 
+from charrnn.engine.protocol.commands import Controls
 from charrnn.engine.protocol.events import ModelOpened
 from charrnn.engine.values.options import Options
 from charrnn.tui.dialogs.form import Field, Form, yes_or_no
@@ -32,3 +33,12 @@ class SettingsDialog(Form[Options]):
         super().__init__(
             "Settings", f"The planner chooses whatever is left empty.{now}", fields, options, Options()
         )
+
+
+def words_form(controls: Controls) -> Form[Controls]:
+    fields = {
+        "own_words": Field("own words only", yes_or_no, "no, or yes"),
+        "never": Field("never", str, "you, of the"),
+    }
+    hint = "Keep it to the corpus's own words, or bar some words and phrases. This holds wherever it writes."
+    return Form("Its words", hint, fields, controls, Controls())

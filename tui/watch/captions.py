@@ -33,9 +33,11 @@ def hint(state: AppState, stream: StreamChanged) -> str:
     if stream.paused:
         return "paused · space continues · ←→ move · enter rewrites · 4 says why"
     parts = [f"clamped {clamp}" for clamp in stream.clamps]
+    if state.controls.own_words or state.controls.never:
+        parts.append("own words only" if state.controls.own_words else "some words barred")
     if state.by_surprise:
         parts.append("redder: more surprising")
-    if state.is_list:
+    if state.has_items:
         parts.append("2 orders new ones")
     if (share := state.marked.share) is not None:
         parts.append(f"{share:.0%} {'in the list' if state.is_list else 'copied from the corpus'}")

@@ -10,10 +10,10 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 
 from charrnn.engine.common.display import glyph, plural
-from charrnn.engine.common.modes import whole_lines
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Event, Loading, ModelOpened, StreamChanged, TrainingUpdated
 from charrnn.engine.values.results import MODEL, USER, Piece
+from charrnn.engine.values.saving import whole_lines
 from charrnn.tui.dialogs.prompts import Ask, Choose, Edit, ask
 from charrnn.tui.state import AppState, Send, any_of
 from charrnn.tui.watch import captions

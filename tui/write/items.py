@@ -1,16 +1,20 @@
 """New things to order, to star the good ones: a list's items, or a text's records, lines or sentences."""
 
 from dataclasses import dataclass, replace
+from typing import get_args
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 
 from charrnn.engine.common.display import plural
-from charrnn.engine.common.modes import END, LONGEST_ITEM, listed
+from charrnn.engine.common.errors import CharRNNError
+from charrnn.engine.common.modes import END, LONGEST_ITEM
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Answer, Event, ItemsFound, NotesUpdated
-from charrnn.engine.values.order import Order
+from charrnn.engine.values.form import Whole
+from charrnn.engine.values.order import ANY_LENGTH, Order
+from charrnn.engine.values.saving import listed
 from charrnn.engine.values.settings import require
 from charrnn.tui.dialogs.form import Field, Form
 from charrnn.tui.dialogs.prompts import ask
@@ -28,8 +32,9 @@ _FIELDS = {
     "ends_with": Field("ends with", str),
     "min_length": Field("length from", int),
     "max_length": Field("to", int),
-    "min_distance": Field("letters away", int, "from any in list"),
 }
+_LIST_FIELDS = _FIELDS | {"min_distance": Field("letters away", int, "from any in list")}
+_TEXT_FIELDS = _FIELDS | {"whole": Field("each is a", str, "line, sentence, record")}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +44,8 @@ class Wanted(Order):
     def __post_init__(self) -> None:
         super().__post_init__()
         require("how many", self.count, 1, 1000)
+        if self.whole not in (None, *get_args(Whole)):
+            raise CharRNNError("Each is a line, a sentence or a record")
 
 
 class ItemsView(Inquiry):
@@ -54,7 +61,8 @@ class ItemsView(Inquiry):
         ),
         Binding("f", "order", "order", tooltip="Say how many, and how they start, end and go"),
         Binding("r", "more", "more", tooltip="Find more"),
-        Binding("l", "like", "like this", tooltip="Find close relatives of the one at the cursor"),
+        Binding("l", "like", "like it", tooltip="Find close relatives of the one at the cursor"),
+        Binding("w", "app.words", "words"),
         Binding("c", "copy", "copy", tooltip="Copy those starred, or else all on show"),
         Binding("s", "screen.save", "save"),
         Binding("up", "move(-1)", show=False),
@@ -87,7 +95,7 @@ class ItemsView(Inquiry):
     def question(self) -> do.Question:
         self.say("Finding new ones…")
         like, self._like = self._like, ""
-        return do.FindItems(replace(self._wanted, like=like), self._wanted.count or 100)
+        return do.FindItems(replace(self._wanted, like=like), self._wanted.count)
 
     def answer(self, event: Answer) -> None:
         if isinstance(event, ItemsFound):
@@ -133,8 +141,9 @@ class ItemsView(Inquiry):
             self._wanted = replace(wanted, min_distance=max(1, wanted.min_distance))
             self.ask()
 
+        fields = _LIST_FIELDS if self.state.is_list else _TEXT_FIELDS
         form = Form(
-            "New ones to order", "Leave out whatever does not matter.", _FIELDS, self._wanted, Wanted()
+            "New ones to order", "Leave out whatever does not matter.", fields, self._wanted, Wanted()
         )
         ask(self.app, form, ordered)
 
@@ -176,15 +185,13 @@ class ItemsView(Inquiry):
         if found.nearest:
             near = found.nearest[at]
             hint = f"{found.items[at]} is {plural(near.distance, 'letter')} from {near.item}, in your list"
-        title = f"{plural(len(found.items), 'new item')}{_described(found.order)}"
+        title = plural(len(found.items), f"new {found.order.whole or 'item'}") + _described(found.order)
         self._pane.caption(f"{title} · temperature {found.temperature:.2f}", found.note or hint)
 
 
 def _described(order: Order) -> str:
     lengths = (
-        f"{order.min_length}–{order.max_length}"
-        if order.max_length < LONGEST_ITEM
-        else f"{order.min_length}+"
+        f"{order.min_length}–{order.max_length}" if order.max_length < ANY_LENGTH else f"{order.min_length}+"
     )
     parts = {
         "like": order.like,

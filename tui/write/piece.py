@@ -12,10 +12,10 @@ from textual.timer import Timer
 from textual.widget import Widget
 
 from charrnn.engine.common.display import plural
-from charrnn.engine.common.modes import ended
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Event, Suggested, Unanswered
 from charrnn.engine.values.results import USER, Piece
+from charrnn.engine.values.saving import ended
 from charrnn.tui.dialogs.prompts import Choose, ask
 from charrnn.tui.state import AppState, Send
 from charrnn.tui.widgets.clipboard import copy_text
@@ -213,7 +213,7 @@ class PieceView(View):
         self._choose(None)
         if self._pause:
             self._pause.stop()
-        self._pause = self.set_timer(_PAUSE, lambda: self._asked or self._ask())
+        self._pause = self.set_timer(_PAUSE, lambda: None if self._asked else self._ask())
 
     def _ask(self) -> None:
         if self.state.model and self.in_sight:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol import events
 from charrnn.engine.session.session import Session
@@ -9,6 +11,7 @@ class Driver:
 
     def __init__(self, source=None, **options):
         self.events, self.waiting, self.text, self.surprises = [], [], "", []
+        self.controls = do.Controls()
         self.session = Session(self._take, lambda: self.waiting.pop(0) if self.waiting else None)
         self.do(do.Open(source and str(source), Options(**options)))
 
@@ -21,6 +24,15 @@ class Driver:
     def do(self, *commands):
         for command in commands:
             self.session.handle(command)
+
+    def adjust(self, **changes):
+        self.controls = replace(self.controls, **changes)
+        self.do(self.controls)
+
+    def answer(self, question):
+        self.do(question)
+        self.settle()
+        return self.last(events.Answer)
 
     def last(self, kind):
         return next((event for event in reversed(self.events) if isinstance(event, kind)), None)
@@ -39,5 +51,5 @@ class Driver:
         self.until(lambda: self.session.wait() is None)
 
     def flow(self, length):
-        self.do(do.ChangeSpeed(9))
+        self.adjust(speed=5000)
         self.until(lambda: len(self.text) >= length)
