@@ -31,7 +31,7 @@ def python_prose() -> str:
 
 def _is_prose(paragraph: str) -> bool:
     unusual = re.findall(r"[^A-Za-z ,.’]", paragraph)
-    return bool(re.fullmatch(r"[A-Z][^|]{60,}\.", paragraph)) and len(unusual) < 0.07 * len(paragraph)
+    return bool(re.fullmatch(r"[A-Z][^|{}<>\\]{60,}\.", paragraph)) and len(unusual) < 0.07 * len(paragraph)
 
 
 def python_source() -> str:

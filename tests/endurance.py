@@ -23,10 +23,13 @@ train("sums", sys.argv[1], steps=10**6, hidden=32, threads=1)
 """
 _ARROWS = ["\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"]
 _KEYS = [
-    *"+-= prt#[]xeh.123wwlinNzvgyac*md?uofsLS",
+    *"+-= ptmos?12345123451ehrnzvfwlcud*",
     *"\x1a\x12\x0f\x0e\x7f\t",
     "\t",
     "\r",
+    "\r",
+    "\x1b[Z",
+    "\x13",
     "\x10",
     "\x1bOQ",
     "\x1b[3~",
@@ -51,9 +54,9 @@ def _answers(app):
     for _ in range(15):
         app.type("\x1b[27u")
         app.idle(0.1)
-        app.type("?")
+        app.type("\x10")
         with suppress(TimeoutError):
-            return app.wait_for("Help", seconds=2)
+            return app.wait_for("Keys and actions", seconds=2)
     return None
 
 
@@ -102,7 +105,7 @@ def stress(seconds, seed):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        # Deep down, so that random keys in the file picker do not climb out among other files.
+        # Deep down, so that random keys in the Open dialog do not climb out among other files.
         (folder := Path(scratch, *"abcdefghijkl")).mkdir(parents=True)
         os.chdir(folder)
         os.environ["CHARRNN_HOME"] = scratch

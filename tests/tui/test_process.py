@@ -57,7 +57,7 @@ def test_the_app_in_tmux_saves_its_run_on_the_way_out(prose, ending):
 
 def test_a_terminal_that_vanishes_ends_the_app_and_frees_the_run(cli, prose):
     with TerminalApp(prose, *ENDLESS) as app:
-        app.wait_for("counting")
+        app.wait_for("held-out")
         app.hang_up()
         assert app.process.wait(60) == 0
     assert cli("resume", "prose-1", "--steps", 1, "--json").json["steps"] > 1
@@ -65,7 +65,7 @@ def test_a_terminal_that_vanishes_ends_the_app_and_frees_the_run(cli, prose):
 
 def test_a_failed_save_is_a_failure_even_with_no_terminal_to_tell(prose):
     with TerminalApp(prose, "-o", "stick/run.safetensors", *ENDLESS) as app:
-        app.wait_for("counting")
+        app.wait_for("held-out")
         shutil.rmtree("stick")
         app.hang_up()
         assert app.process.wait(60) == 1
@@ -84,7 +84,7 @@ def test_the_app_draws_when_its_errors_go_to_a_file(model, monkeypatch):
 def test_nothing_typed_is_lost(model, ending):
     with TerminalApp(model.path) as app:
         app.wait_for("best weights")
-        app.type("wmy last words" + "\x03" * (ending == "ctrl-c"))
+        app.type("2my last words" + "\x03" * (ending == "ctrl-c"))
         if ending != "ctrl-c":
             app.wait_for("my last words")
             app.hang_up() if ending == "hang-up" else app.process.send_signal(signal.SIGHUP)
@@ -94,7 +94,7 @@ def test_nothing_typed_is_lost(model, ending):
 
 def test_sigterm_saves_the_app_and_restores_the_terminal(prose):
     with TerminalApp(prose, *ENDLESS) as app:
-        app.wait_for("counting")
+        app.wait_for("held-out")
         app.process.terminate()
         until(lambda: app.idle(0.05) or app.process.poll() is not None)
         assert app.process.returncode == 0 and app.modes() == app.modes_before

@@ -5,7 +5,8 @@ import re
 import time
 from contextlib import asynccontextmanager
 
-from textual.events import Key
+from textual.events import Key, Paste
+from textual.keys import _character_to_key
 
 from charrnn.engine.protocol.commands import Open
 from charrnn.engine.session.worker import Worker
@@ -47,18 +48,34 @@ class User:
     def burst(self, *keys):
         """Keys that arrive all at once, as they do over a slow connection."""
         for key in keys:
-            self.app.post_message(Key(key, key if len(key) == 1 else None))
+            name = _character_to_key(key) if len(key) == 1 else key
+            self.app.post_message(Key(name, key if len(key) == 1 else None))
 
-    async def choose(self, key):
-        choices = self.app.main.panes["corpus"].choices
-        await self.until(lambda: key in self.app.main.panes["corpus"].entries)
-        choices.focus()
-        choices.highlighted = choices.get_option_index(key)
+    def paste(self, text):
+        self.app.post_message(Paste(text))
+
+    async def do(self, action, *then, see=None):
+        """By its name in the palette."""
+        self.burst("ctrl+p", *action, "enter", *then)
+        await self.caught_up()
+        return see and await self.see(see)
+
+    async def open(self, name, see):
+        self.burst("o", *name, "enter")
+        await self.see(see)
+
+    async def caught_up(self):
+        await self.until(self.app._keys._waiting.empty)
+        await self.pilot.pause()
+
+    @property
+    def view(self):
+        return self.app.tab.view
 
 
 @asynccontextmanager
 async def running(source, size=(80, 24), **options):
     with Worker() as worker:
         app = CharRNNApp(worker, Open(str(source), Options(**options)))
-        async with app.run_test(size=size, notifications=True) as pilot:
+        async with app.run_test(size=size) as pilot:
             yield User(pilot)

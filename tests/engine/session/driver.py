@@ -46,7 +46,7 @@ class Driver:
 
     def settle(self):
         """Pause the stream, and let training and chores finish."""
-        if self.session.generator.streaming:
+        if self.session.generator.streaming and not self.session.generator.is_reading:
             self.do(do.TogglePause())
         self.until(lambda: self.session.wait() is None)
 
