@@ -5,15 +5,16 @@ import posixpath
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 from zipfile import ZipFile
 
+from charrnn.engine.common.display import plural
 from charrnn.engine.reading.account import Account
 from charrnn.engine.reading.decoding import NotTextError, detect
 from charrnn.engine.reading.markup import laid_out, office_text, page_text
 from charrnn.engine.reading.normalising import normalise
-from charrnn.engine.reading.pdf import pdf_text
 
 _WORD_JOINER = rb"{\uc1\u8288?}"  # in RTF
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -21,6 +22,10 @@ _OFFICE_PARTS = r"word/(document\d*|footnotes|endnotes)\.xml|content\.xml"
 _MAIL = re.compile(rb"From \S+ .*\d{4}\r?\n[\w-]+: |(?=[\w-]+: )(?:.*\S\r?\n){0,200}?(?i:message-id): *<")
 _MAIL_START = rb"(?m)^From \S+ .*\d\d:\d\d.*\n(?=[\w-]+:)"
 _QUOTED = r"(?:^.*:\n\n?)?(?:^>.*\n?)+"  # with the line that says who wrote it
+# pdfium marks a hyphen at a line's end with 2. The rest are where TeX's fonts keep what they do not name.
+_LIGATURES = ("ff", "fi", "fl", "ffi", "ffl")
+_UNNAMED = {0: "", 2: "", 0x10: "“", 0x11: "”", 0x15: "–", 0x16: "—"}
+_UNNAMED |= dict(enumerate(_LIGATURES, 0x0B)) | dict(enumerate(_LIGATURES, 0x1B))
 
 
 def document_format(name: str, data: bytes) -> str | None:
@@ -40,7 +45,7 @@ def document_format(name: str, data: bytes) -> str | None:
 
 def document_text(name: str, data: bytes, kind: str, account: Account) -> str:
     if kind == "pdf":
-        return pdf_text(name, data, account)
+        return _pdf_text(name, data, account)
     parts: Iterator[str]
     if kind == "mail":
         parts = _mail_bodies(data, account)
@@ -117,3 +122,61 @@ def _paragraphs(blocks: Any) -> Iterator[str]:
 
 def _words(node: Any) -> str:
     return "\n" if node.kind == "line_break" else node.text or "".join(map(_words, node.content or ()))
+
+
+class _Line(NamedTuple):
+    text: str
+    height: float  # above the foot of its page
+    end_height: float  # lower, if pdfium has joined a hyphenated line to the next
+
+
+def _pdf_text(name: str, data: bytes, account: Account) -> str:
+    """Stanzas and paragraphs show only in where its lines stand."""
+    import pypdfium2
+
+    with pypdfium2.PdfDocument(data) as document:
+        pages = [_lines(page) for page in document]
+    if not any(pages):
+        raise NotTextError(f"{name} is a scanned PDF, or blank. Run it through OCR first", "a scanned PDF")
+    if empty := [number for number, page in enumerate(pages, 1) if not page]:
+        lost = f"{plural(len(empty), 'page')} of {name}, from page {empty[0]}"
+        account.notices.append(f"Could not read any text on {lost}: blank, pictures or damaged.")
+    drops = [above.end_height - below.height for page in pages for above, below in pairwise(page)]
+    steps = sorted(drop for drop in drops if drop > 2) or [0]
+    gap = 1.4 * steps[len(steps) // 4]  # more than the usual step from line to line
+    for page in (page for page in pages if len(page) > 1):
+        if page[-1].text.strip("-– ").isdecimal() and page[-2].end_height - page[-1].height > gap:
+            account.removed["page numbers"] += len(page.pop().text)
+    foot = min(page[-1].end_height for page in pages if page)
+    lines = []
+    for page in filter(None, pages):
+        for line, below in pairwise([*page, _Line("", foot, foot)]):
+            lines += [line.text, ""] if line.end_height - below.height > gap else [line.text]
+    return laid_out(_unwrapped(lines))
+
+
+def _lines(page: Any) -> list[_Line]:
+    from pypdfium2 import raw
+
+    characters = page.get_textpage()
+    codes = (raw.FPDFText_GetUnicode(characters.raw, place) for place in range(characters.count_chars()))
+    lines = []
+    for line in re.finditer(r"(?s)(?!\r\n)[^ \n].*?(?=\r\n|\Z)", "".join(map(chr, codes))):
+        whole = line[0].encode("utf-16", "surrogatepass").decode("utf-16", "ignore")  # emoji come in halves
+        ends = line.start(), line.start() + len(line[0].rstrip(" ")) - 1
+        heights = (characters.get_charbox(place, loose=True)[1] for place in ends)
+        lines.append(_Line(whole.translate(_UNNAMED).rstrip(), *heights))
+    page.close()
+    return lines
+
+
+def _unwrapped(lines: list[str]) -> list[str]:
+    """Paragraphs, if most lines end only because they are full. Verse and lists keep their lines."""
+    lengths = sorted(len(line) for line in lines if line)
+    full = max(50, 0.8 * lengths[len(lengths) * 3 // 4]) if lengths else 0
+    runs_on = sum(len(line) >= full and below[:1].islower() for line, below in pairwise(lines))
+    if runs_on < 0.4 * len(lengths):
+        return lines
+    ends = (" " if len(line) >= full and below else "\n" for line, below in pairwise([*lines, ""]))
+    text = "".join(line + end for line, end in zip(lines, ends, strict=True))
+    return re.sub(r"\n+", "\n\n", text).split("\n")

@@ -9,14 +9,12 @@ from itertools import chain
 from pathlib import Path
 
 from charrnn.engine.common.errors import CharRNNError, Report, quiet
-from charrnn.engine.common.modes import Mode
 from charrnn.engine.hardware.memory import require_memory
-from charrnn.engine.reading import archives, delimited, documents, json_fields, markup, sheets, wrappers
+from charrnn.engine.reading import archives, delimited, documents, json_fields, markup, wrappers
 from charrnn.engine.reading.account import Account
-from charrnn.engine.reading.columns import Table
+from charrnn.engine.reading.columns import Table, table_texts
 from charrnn.engine.reading.decoding import NotTextError, decode, detect, naming_damage
 from charrnn.engine.reading.normalising import PIECE, normalised
-from charrnn.engine.reading.rows import table_texts
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.tables import SeveralColumnsError
 
@@ -47,11 +45,6 @@ class Reader:
         # The columns that the options name.
         self._wanted = [*options.column, *(condition.partition("=")[0] for condition in options.where)]
         self.account = Account()
-        self.files: list[tuple[str, int]] = []  # each file's name, and the lines before it
-        self.encodings: dict[str, None] = {}  # in order
-        self.modes: set[Mode | None] = set()  # what each file implies
-        self.has_code = False
-        self.skipped: list[str] = []
 
     def __iter__(self) -> Iterator[str]:
         found = [(name, path) for top in self._paths for name, path in self._find(top, top)]
@@ -65,9 +58,9 @@ class Reader:
             done += len(piece)
             self._report("Reading", min(1, done / max(1, size)))
             yield piece
-        if self._failure and not self.files:
+        if self._failure and not self.account.files:
             raise self._failure
-        if self._options.encoding and self.files and not self.encodings:
+        if self._options.encoding and self.account.files and not self.account.encodings:
             raise CharRNNError(f"{self._paths[0]} states its own encoding. Leave out --encoding")
 
     def _find(self, path: Path, top: Path) -> Iterator[tuple[str, Path]]:
@@ -83,25 +76,27 @@ class Reader:
             try:
                 yield from (found for inner in sorted(path.iterdir()) for found in self._find(inner, top))
             except PermissionError:
-                self.skipped.append(f"{name} (unreadable)")
+                self.account.skipped.append(f"{name} (unreadable)")
         elif path.is_file():
             yield name, path
         else:
-            self.skipped.append(f"{name} (a link or device)")
+            self.account.skipped.append(f"{name} (a link or device)")
 
     def _is_unwanted(self, name: str, archive: str = "") -> bool:
         for why, pattern in _UNWANTED.items():
             if re.search(pattern, name[len(archive) :]) and not (why == "a backup" and self._options.raw):
-                self.skipped.append(f"{name} ({why})")
+                self.account.skipped.append(f"{name} ({why})")
                 return True
         return False
 
     def _files(self, files: Sequence[File], depth: int) -> Iterator[str]:
         tweets = {name: read for name, read in files if _TWEETS.search(name) and name not in self._named}
         if tweets and not self._options.raw:  # the rest of that archive is other people's, or its viewer
-            self.skipped += [f"{name} (not the tweets)" for name, _ in files if name not in tweets]
+            self.account.skipped += [f"{name} (not the tweets)" for name, _ in files if name not in tweets]
             files = list(tweets.items())
-        self.has_code |= len(files) > 1 and not tweets and any(_CODE.search(name) for name, _ in files)
+        self.account.has_code |= (
+            len(files) > 1 and not tweets and any(_CODE.search(name) for name, _ in files)
+        )
         for name, read in files:
             members: list[File] = []
             pieces = None
@@ -128,12 +123,12 @@ class Reader:
             raise error
         if error.why not in ("not text", "not a table"):
             self._failure = self._failure or error
-        self.skipped.append(f"{name} ({error.why})")
+        self.account.skipped.append(f"{name} ({error.why})")
 
     def _counted(self, name: str, pieces: Iterable[str]) -> Iterator[str]:
         if not self._last_piece.endswith("\n"):  # each file starts on a line of its own
             pieces = chain(["\n"], pieces)
-        self.files.append((name, self._line + (not self._last_piece.endswith("\n"))))
+        self.account.files.append((name, self._line + (not self._last_piece.endswith("\n"))))
         for piece in (each[at : at + PIECE] for each in pieces for at in range(0, len(each), PIECE)):
             self._line += piece.count("\n")
             self._last_piece = piece
@@ -145,9 +140,9 @@ class Reader:
         is_named = name in self._named
         if kind and archives.is_zip(data):
             archives.unpack(name, data, self._room)  # which refuses one that is too large, or has a password
-        if kind in sheets.FORMATS:
+        if kind in delimited.WORKBOOKS:
             self._spend(name, len(data))
-            self._tables.append(sheets.sheet_table(name, data, options.sheet, self._wanted, account))
+            self._tables.append(delimited.sheet_table(name, data, options.sheet, self._wanted, account))
             return None
         if options.sheet:
             raise NotTextError(f"{name} is not a workbook. Leave out --sheet", "not a table")
@@ -156,7 +151,7 @@ class Reader:
             self._spend(name, len(text))
             account.steps[f"the words of the {kind}"] = None
             if kind in ("mail", "notebook"):
-                self.modes.add("text")
+                account.modes.add("text")
             return self._unwrapped(name, normalised([text, "\n"]))
 
         # In a folder, a named encoding must not turn pictures into text.
@@ -166,12 +161,12 @@ class Reader:
         pieces = decode(io.BytesIO(data), name, encoding, account.notices.append)
         start = next(pieces)
         pieces = chain([start], pieces)
-        self.encodings[encoding] = None
+        account.encodings[encoding] = None
         is_json = json_fields.is_json(name, start)
         # In a program's folder, JSON is its settings.
-        is_code = self.has_code and not is_named if is_json else _CODE.search(name)
+        is_code = account.has_code and not is_named if is_json else _CODE.search(name)
         if (options.raw or is_code) and not self._wanted:
-            self.modes.add("text" if is_code else None)
+            account.modes.add("text" if is_code else None)
             return pieces
         if is_json or delimited.is_table(name, start, self._wanted if is_named else [], options.mode):
             require_memory(len(data) * _BYTES_FOR_A_TABLE, f"Reading {name}", "Use a part of it")
@@ -186,14 +181,12 @@ class Reader:
     def _spend(self, name: str, size: int) -> None:
         self._room -= size
         if self._room < 0:
-            raise archives.TooLargeError(self._paths[0] if self.files else name)
+            raise archives.TooLargeError(self._paths[0] if self.account.files else name)
 
     def _unwrapped(self, name: str, pieces: Iterable[str]) -> Iterable[str]:
         if self._wanted:
             raise NotTextError(f"{name} is not a table. Leave out --column and --where", "not a table")
-        pieces, implied = wrappers.unwrap(name, pieces, self._options.mode, self.account)
-        self.modes.add(implied)
-        return pieces
+        return wrappers.unwrap(name, iter(pieces), self._options.mode, self.account)
 
     def _rows(self) -> Iterator[str]:
         """Tables with the same headings are one export, as are JSON files that share a field."""
@@ -211,12 +204,12 @@ class Reader:
                 for table in tables:
                     self._skip(table.name, error)
                 continue
-            self.modes.add(mode)
+            self.account.modes.add(mode)
             for table, text in zip(tables, texts, strict=True):
                 if text:
                     yield from self._counted(table.name, [text])
                 else:
-                    self.skipped.append(f"{table.name} (none of the chosen text)")
+                    self.account.skipped.append(f"{table.name} (none of the chosen text)")
 
 
 def _read_bytes(path: Path) -> bytes:

@@ -1,17 +1,14 @@
 """What surrounds a text without being part of it. A rule applies only where its sign is all over the file's start."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial
 from itertools import chain
 
 from charrnn.engine.common.modes import Mode
 from charrnn.engine.reading import chats
-from charrnn.engine.reading.account import Account, Replacement
-from charrnn.engine.reading.normalising import PIECE
+from charrnn.engine.reading.account import Account
 
-Rule = tuple[Callable[[str], str], Mode | None]  # an edit, and what the rest then is, if that is plain
 _EVIDENCE = 1 << 15  # characters that decide which rule applies
 
 _BOOK_START = r"^\*{3} ?START OF TH\w+ PROJECT GUTENBERG"
@@ -25,7 +22,8 @@ _BOOK_NOTICES = (
     r"(?:\n+(?=(?:.+\n){0,20}.*(?:Gutenberg(?! e[Bb]ook)|electronic work))(?:.+\n?){1,30})*\n*)"
 )
 _MARKER = r"<\|end_?of_?text\|>"
-_MARKERS = rf"<\|start_?of_?text\|>\n?|\s*{_MARKER}\s*"
+_OPENER = r"<\|start_?of_?text\|>\n?"
+_LYRICS_TAGS = r"^\[[a-z]{2,6}:.*\] *\n|<\d\d:[\d.]+> ?"
 _TIMES = r"^(?:\[(?:\d\d|\d:\d\d):\d\d[\d:.,> -]*\])+ *"  # of lyrics and transcripts, unlike a verse's [3:16]
 _NUMBER = r"^ *\d+[.)][ \t]+"
 _SHORT_ITEM = r"(?:[^\s.]+ ){0,4}\S*[^\s.,;:!?。] *$"
@@ -33,54 +31,50 @@ _SHORT_ITEM = r"(?:[^\s.]+ ){0,4}\S*[^\s.,;:!?。] *$"
 _NAMES = (
     r"""^(?!([^,\n]+), ?\1,)(?:"?(?:[^\W\d][\w'’.-]* ?){1,3}+"?[,;] ?){4,}"?(?:[\w'’-]+ ?){0,3}+"?\.? *$"""
 )
+_BETWEEN_NAMES = r'"?[ \t]*[,;]\s*"?|^"|"?\. *$|" *$'
 
 
-def unwrap(
-    name: str, pieces: Iterable[str], mode: Mode | None, account: Account
-) -> tuple[Iterator[str], Mode | None]:
-    """The text without its wrappers, and the mode that they imply."""
-    pieces = _whole_paragraphs(pieces)
-    start = next(pieces)
-    if start.startswith("---"):
-        start = account.shortened("front matter", start, _after_front_matter(name, start))
-    if " PROJECT GUTENBERG " in start:
-        book = account.without("Project Gutenberg's notices", _BOOK_NOTICES, "".join([start, *pieces]))
-        return iter([book]), None
-    edit, implied = _rule_for(start, mode, account)
-    return map(edit, chain([start], pieces)), implied
-
-
-def _rule_for(start: str, mode: Mode | None, account: Account) -> Rule:
-    start = start[:_EVIDENCE]
+def unwrap(name: str, pieces: Iterator[str], mode: Mode | None, account: Account) -> Iterable[str]:
+    """The text without its wrappers. It is held whole only if a rule applies."""
+    first = next(pieces)
+    if first.startswith("---"):
+        first = account.shortened("front matter", first, _after_front_matter(name, first))
+    start = first[:_EVIDENCE]
     lines = sum(bool(line.strip()) for line in start.split("\n"))
 
     def shows(sign: str, share: float) -> bool:
         return len(re.findall(sign, start, re.MULTILINE)) >= max(min(2, lines), share * lines, 1)
 
-    def removing(what: str, pattern: str, replacement: Replacement = "") -> Callable[[str], str]:
-        return partial(account.without, what, pattern, replacement=replacement)
+    def whole(implied: Mode | None) -> str:
+        account.modes.add(implied)
+        return "".join([first, *pieces])
 
+    if " PROJECT GUTENBERG " in first:
+        return [account.without("Project Gutenberg's notices", _BOOK_NOTICES, whole(None))]
     if shows(f"^{chats.TIMECODE}", 0.1) or start.startswith("WEBVTT\n"):
-        return partial(chats.captions, account=account), "text"
+        return [chats.captions(whole("text"), account)]
     if shapes := chats.stamp_shapes(start):
-        return partial(chats.messages, shapes=shapes, account=account), "text"
+        return [chats.messages(whole("text"), shapes, account)]
     if shows(_TIMES, 0.5) and not re.search(r"(?m)^\[\d+:(\d|[6-9]\d)\]", start):  # no time is [18:1]
-        return removing("timestamps", rf"{_TIMES}|^\[[a-z]{{2,6}}:.*\]\n|<\d\d:[\d.]+> ?"), "text"
-    if mode != "text" and shows(f"{_MARKER}$", 0.9):
-        return removing("end-of-text markers", _MARKERS, lambda marker: "\n" * ("end" in marker[0])), "list"
+        return [account.without("timestamps", rf"{_TIMES}|{_LYRICS_TAGS}", whole("text"))]
     if shows(_MARKER, 0):
-        return removing("end-of-text markers", _MARKERS, lambda marker: "\n\n" * ("end" in marker[0])), None
-    if shows(_NUMBER, 0.8):  # numbered sentences are verses or steps, and years are the author's too
-        are_items = shows(_NUMBER + _SHORT_ITEM, 0.7) and not re.match(r"\s*\d{4}", start)
-        if mode == "list" or (mode is None and are_items):
-            return removing("list numbering", _NUMBER), "list"
-        return str, "text"
+        is_list = mode != "text" and shows(f"{_MARKER}$", 0.9)
+        text = account.without("end-of-text markers", _OPENER, whole("list" if is_list else None))
+        return [
+            account.without("end-of-text markers", rf"\s*{_MARKER}\s*", text, "\n" if is_list else "\n\n")
+        ]
+    is_numbered = shows(_NUMBER, 0.8)
+    # Numbered sentences are verses or steps, and years are the author's too.
+    are_items = is_numbered and shows(_NUMBER + _SHORT_ITEM, 0.7) and not re.match(r"\s*\d{4}", start)
+    if is_numbered and (mode == "list" or (mode is None and are_items)):
+        return [account.without("list numbering", _NUMBER, whole("list"))]
     if shows(r"^ *[-*•][ \t]+\S", 0.8):
-        return removing("list bullets", r"^ *[-*•][ \t]+"), None
+        return [account.without("list bullets", r"^ *[-*•][ \t]+", whole(None))]
     if mode != "text" and shows(_NAMES, 0.85):
         account.steps["split at its commas"] = None
-        return removing("quotation marks and spaces", r'"?[ \t]*[,;]\s*"?|^"|"?\. *$|" *$', "\n"), "list"
-    return str, None
+        return [account.without("quotation marks and spaces", _BETWEEN_NAMES, whole("list"), "\n")]
+    account.modes.add("text" if is_numbered else None)
+    return chain([first], pieces)
 
 
 def _after_front_matter(name: str, text: str) -> str:
@@ -89,20 +83,7 @@ def _after_front_matter(name: str, text: str) -> str:
 
     with suppress(yaml.YAMLError, ValueError):  # then the lines are the author's own
         fields, body = frontmatter.parse(text)
-        if fields.keys() & {"title", "date", "tags"} or (
-            fields and name.lower().endswith((".md", ".markdown"))
-        ):
+        is_markdown = name.lower().endswith((".md", ".mdx", ".markdown"))
+        if (fields and is_markdown) or fields.keys() & {"title", "date", "tags"}:
             return body + text[len(text.rstrip()) :]
     return text
-
-
-def _whole_paragraphs(pieces: Iterable[str]) -> Iterator[str]:
-    """The same text, cut at blank lines where it has them, and else at line ends, so that no rule is cut in two."""
-    held = ""
-    for piece in pieces:
-        if len(held) >= PIECE // 2:
-            end = held.rfind("\n\n") + 2 if "\n\n" in held else held.rfind("\n") + 1 or len(held)
-            yield held[:end]
-            held = held[end:]
-        held += piece
-    yield held

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from charrnn.engine.common.display import plural
 from charrnn.engine.common.errors import CharRNNError, Report, quiet
 from charrnn.engine.common.modes import END, Mode
 from charrnn.engine.common.places import Place, Sources, user_path
+from charrnn.engine.reading.account import Account
 from charrnn.engine.reading.normalising import PIECE, normalised
 from charrnn.engine.reading.reader import Reader
 from charrnn.engine.storage import paths
@@ -27,10 +28,6 @@ from charrnn.engine.values.tables import SeveralColumnsError, TableChoices
 
 _MODE_SAMPLE = 100_000
 _MARKUP = re.compile(r'</[\w:]+>|/>|": ["\[{]')  # of XML, HTML or JSON
-
-
-class _NoTextError(CharRNNError):
-    """Nothing came of reading."""
 
 
 class CorpusGoneError(CharRNNError):
@@ -106,26 +103,7 @@ def load_corpus(sources: Sources, options: Options | None = None, report: Report
     reader = Reader(places, options, report)
     source = Source.of([str(place.resolve()) for place in places], options)
     name = Path(source.path.removesuffix(".gz")).stem
-    try:
-        corpus = _build(name, source, reader, lambda: options.mode or _implied(reader), report)
-    except _NoTextError as error:
-        raise CharRNNError(f"{error}. {_skipped(reader)}".rstrip(". ")) from None
-    notices = reader.account.notices
-    if len(notices) > 6:
-        notices[5:] = [f"And {len(notices) - 5} more like these."]
-    if len(reader.modes) > 1 and (reader.has_code or reader.account.table.columns):
-        notices.append("This mixture of files is learned as one. To learn one kind, name only those files.")
-    sample = "" if options.raw or reader.has_code else corpus.excerpts(_MODE_SAMPLE)
-    if len(_MARKUP.findall(sample)) > 2 + len(sample) / 300:
-        notices.append("Its markup is learned too. For the words alone, save it as .html or plain text.")
-    return replace(
-        corpus,
-        encoding=", ".join(reader.encodings),
-        files=tuple(reader.files),
-        notices=tuple(filter(None, [*notices, _skipped(reader)])),
-        steps=reader.account.summary(),
-        table=reader.account.table,
-    )
+    return _build(name, source, reader, options.mode, reader.account, report)
 
 
 def reload_corpus(source: Source, mode: Mode, moved_to: Place, report: Report = quiet) -> Corpus:
@@ -147,9 +125,8 @@ def reload_corpus(source: Source, mode: Mode, moved_to: Place, report: Report = 
     if corpus.source.sha256 == source.sha256:
         return replace(corpus, notices=())
     before, now = source.characters, len(corpus.ids)
-    change = (
-        f"from {before:,} to {now:,} characters" if before not in (0, now) else f"and has {now:,} characters"
-    )
+    change = f"and has {now:,}" if before in (0, now) else f"from {before:,} to {now:,}"
+    change += " characters"
     # An earlier release may have dropped text that is now kept, or kept what is now trimmed.
     if source.rules < READING_RULES and not source.raw and (corpus.steps or now > before):
         change += " (this release may read it differently)"
@@ -158,16 +135,6 @@ def reload_corpus(source: Source, mode: Mode, moved_to: Place, report: Report = 
             source.path, f"has changed a great deal, {change}. To go on with it, name it with --corpus"
         )
     return replace(corpus, notices=(f"The corpus {corpus.source.path} has changed, {change}.",))
-
-
-def _implied(reader: Reader) -> Mode | None:
-    """Text that is mixed with a list stays as it is."""
-    return "text" if "text" in reader.modes else "list" if reader.modes == {"list"} else None
-
-
-def _skipped(reader: Reader) -> str:
-    more = f" and {len(reader.skipped) - 5} more" if len(reader.skipped) > 5 else ""
-    return f"Skipped {', '.join(reader.skipped[:5])}{more}." if reader.skipped else ""
 
 
 def _from_catalogue(name: str, mode: Mode | None, report: Report) -> Corpus:
@@ -181,32 +148,41 @@ def _from_catalogue(name: str, mode: Mode | None, report: Report) -> Corpus:
             text = fetch(entry, paths.download_path(name), lambda done: report("Downloading", done))
         except DownloadError as error:
             raise CharRNNError(str(error)) from error
-    source = Source.of([name], Options())
-    return _build(name, source, normalised([text]), lambda: mode or entry.mode, report)
+    account = Account()
+    account.encodings["utf-8"] = None
+    return _build(name, Source.of([name], Options()), normalised([text]), mode or entry.mode, account, report)
 
 
 def _build(
-    name: str, source: Source, pieces: Iterable[str], known_mode: Callable[[], Mode | None], report: Report
+    name: str, source: Source, pieces: Iterable[str], mode: Mode | None, account: Account, report: Report
 ) -> Corpus:
-    """`known_mode` is asked once the pieces have been read."""
+    """`account` is complete once the pieces have been read."""
     ids, seen, digest = _number(pieces, source.path)
+    notices = account.warnings()
     if len(ids) < 2 or seen.isspace():
         held = "only one character" if seen.strip() else "no text"
-        raise _NoTextError(f"{source.path} holds {held}, so there is nothing to learn. Give a longer text")
-    mode, sure = known_mode(), True
-    if mode is None:
-        mode, sure = lists.guess_mode("".join(seen[number] for number in ids[:_MODE_SAMPLE].tolist()))
+        problem = f"{source.path} holds {held}, so there is nothing to learn. Give a longer text."
+        raise CharRNNError(" ".join([problem, *notices]).rstrip("."))
+    sample = "".join(seen[number] for number in ids[:_MODE_SAMPLE].tolist())
+    is_meant = source.raw or account.has_code or not account.files
+    if not is_meant and len(_MARKUP.findall(sample)) > 2 + len(sample) / 300:
+        notices.append("Its markup is learned too. For the words alone, save it as .html or plain text.")
+    known = mode or account.mode()
+    mode, sure = (known, True) if known else lists.guess_mode(sample)
     alphabet = Alphabet("".join(sorted({*seen, END} if mode == "list" else seen)))
     ids = _renumber(ids, alphabet.lookup(seen))
-    items = lists.distinct_items(ids, alphabet, report) if mode == "list" else None
     return Corpus(
         name,
         replace(source, sha256=digest, characters=len(ids)),
         alphabet,
         ids,
         mode,
-        "utf-8",
-        items,
+        encoding=", ".join(account.encodings),
+        items=lists.distinct_items(ids, alphabet, report) if mode == "list" else None,
+        files=tuple(account.files),
+        notices=tuple(notices),
+        steps=account.summary(),
+        table=account.table,
         mode_is_sure=sure,
         own_symbols=alphabet.symbols,
     )

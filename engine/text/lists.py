@@ -20,6 +20,7 @@ from charrnn.engine.text.batches import Spans
 _LONGEST_USUAL_ITEM = 120
 _PERSONAL = re.compile(r"\b(I|you|me|my|we|your|oh)\b", re.IGNORECASE)
 _FEWEST_LINES = 5
+_ONE_TOKEN = re.compile(r"[!-~]+(?<![,;])")
 _LABEL = re.compile(r"\w[\w ]{0,20}:(?!//|\d\d)")
 _NAME = re.compile(r"[^\W\d][^|:#=+*]{0,40}")
 # How lines of prose, verse and code end, and what only they hold. "Jr." and "Inc." end no sentence.
@@ -48,14 +49,7 @@ def guess_mode(sample: str) -> ModeGuess:
     in_order = sum(a.casefold() <= b.casefold() for a, b in pairwise(lines)) > 0.85 * len(lines)
     if lengths[-1] > LONGEST_ITEM or (not in_order and _are_records(sample, lines)):
         return ModeGuess("text")
-    if (
-        share(
-            lambda line: (
-                line.isascii() and len(line.split()) == 1 and line[-1] not in ",;" and line[0] not in " \t"
-            )
-        )
-        > 0.95
-    ):
+    if share(_ONE_TOKEN.fullmatch) > 0.95:
         return ModeGuess("list")  # names, molecules or passwords, whatever marks they hold
     wrapped = long >= 30 and share(lambda line: 0.8 * long <= len(line) <= long) > 0.6
     indented = 0.15 < share(lambda line: line[0].isspace()) < 0.98
@@ -76,15 +70,11 @@ def _are_records(sample: str, lines: list[str]) -> bool:
     recurring = [count for count in labels.values() if count >= max(2, len(lines) / 100)]
     if len(recurring) > 1 and sum(recurring) > 0.15 * len(lines):
         return True
-    names = sum(
-        bool(_NAME.fullmatch(line)) and len(set(line)) > min(4, len(line) / 3) for line in lines
-    ) / len(lines)
+    names = [line for line in lines if _NAME.fullmatch(line) and len(set(line)) > min(4, len(line) / 3)]
     heights = [block.count("\n") + 1 for block in re.split(r"\n\s*\n", sample.strip())]
     if len(heights) >= 3 and median(heights) > 1:  # names may be in groups, but not all of one size
-        return names < 0.7 or heights.count(median(heights)) > 0.8 * len(heights)
-    drawn = sum(
-        len(set(line)) <= len(line) / 4 or sum(map(str.isalnum, line)) < len(line) / 2 for line in lines
-    )
+        return len(names) < 0.7 * len(lines) or heights.count(median(heights)) > 0.8 * len(heights)
+    drawn = sum(len(set(row)) <= len(row) / 4 or sum(map(str.isalnum, row)) < len(row) / 2 for row in lines)
     return drawn > len(lines) / 2 and sum(len(a) == len(b) for a, b in pairwise(lines)) > 0.8 * len(lines)
 
 
@@ -116,9 +106,7 @@ def items_in(ids: Ids, alphabet: Alphabet, report: Report = quiet) -> Iterator[t
         for line in lines:
             item = line.strip()
             if len(item) > LONGEST_ITEM:
-                raise CharRNNError(
-                    f"A list's items have at most {LONGEST_ITEM:,} characters. Use --mode text"
-                )
+                raise CharRNNError(f"An item has at most {LONGEST_ITEM:,} characters. Use --mode text")
             if item:
                 yield position + line.index(item), item
             position += len(line) + 1

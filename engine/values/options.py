@@ -3,16 +3,16 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, TypedDict, get_args, get_type_hints
 
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.modes import Mode
 from charrnn.engine.values.settings import LONGEST_NGRAM, MOST_LAYERS, Cell, Device, Precision, require
 
+Preset = Literal["classic"]
 DEFAULT_TIME = "60s"
 MOST_COMPARED = 6  # runs on one chart
-READING = ("mode", "encoding", "column", "where", "sheet", "raw")  # the options that say how to read a corpus
 
 
 def parse_time(time: str) -> float:
@@ -33,85 +33,63 @@ def several(given: str | Sequence[str] | None) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
-    """How to train. The planner chooses whatever is left out.
+class ReadingOptions:
+    """How to read a corpus."""
 
-    Parameters
-    ----------
-    time: str | None
-        How long to train, such as 30s, 5m or 1h. Default: 60s.
-    steps: int | None
-        Train for this many steps instead, repeatably.
-    seed: int
-        Fixes the starting weights, dropout and a list's split.
-    holdout: float | None
-        The last fraction of a text, never trained on. Default: a tenth from all over it, up to 100,000 characters.
-    mode: Mode | None
-        Running text, or one item a line. Default: detected.
-    encoding: str | None
-        The file's encoding. Default: detected.
-    column: tuple[str, ...]
-        A table's column, by name or by number from 1, or a JSON field. Repeat it for a labelled record of each row.
-    where: tuple[str, ...]
-        COLUMN=VALUE: only these rows, such as one speaker's. Can be repeated.
-    sheet: str | None
-        A workbook's sheet. Default: the visible one with most text.
-    raw: bool
-        Learn the file's own characters, with nothing unpacked, chosen or trimmed.
-    scratch: bool
-        Never start from a starter model, as a small text otherwise does.
-    preset: Literal["classic"] | None
-        classic is char-rnn's 2x128 LSTM with its settings.
-    cell: Cell | None
-        The kind of recurrent layer. Default: lstm.
-    layers: int | None
-        How many recurrent layers.
-    hidden: int | None
-        Units in each layer.
-    batch: int | None
-        Streams, or items, in each step.
-    window: int | None
-        Characters that gradients flow back through.
-    rate: float | None
-        The peak learning rate.
-    dropout: float | None
-        The share of units silenced at each step.
-    ngrams: int | None
-        The longest hashed n-gram, up to 8. 0 leaves the pure one-hot network, with no hashed inputs.
-    rows: int | None
-        Rows in the table of hashed inputs, which is most of a model's size.
-    device: Device
-        auto takes CUDA when it works.
-    threads: int | None
-        CPU threads. Default: one for each core, up to 8.
-    precision: Precision
-        auto takes bfloat16 where the hardware has it.
-    """
+    mode: Mode | None = None
+    """Running text, or one item a line. Default: detected."""
+    encoding: str | None = None
+    """The file's encoding. Default: detected."""
+    column: tuple[str, ...] = ()
+    """A table's column, by name or number from 1, or a JSON field. Repeat it for a labelled record of each row."""
+    where: tuple[str, ...] = ()
+    """COLUMN=VALUE: only these rows, such as one speaker's. Can be repeated."""
+    sheet: str | None = None
+    """A workbook's sheet. Default: the visible one with most text."""
+    raw: bool = False
+    """Learn the file's own characters, with nothing unpacked, chosen or trimmed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(ReadingOptions):
+    """How to train. The planner chooses whatever is left out."""
 
     time: str | None = None
+    """How long to train, such as 30s, 5m or 1h. Default: 60s."""
     steps: int | None = None
+    """Train for this many steps instead, repeatably."""
     seed: int = 0
+    """Fixes the starting weights, dropout and a list's split."""
     holdout: float | None = None
-    mode: Mode | None = None
-    encoding: str | None = None
-    column: tuple[str, ...] = ()
-    where: tuple[str, ...] = ()
-    sheet: str | None = None
-    raw: bool = False
+    """The last fraction of a text, never trained on. Default: a tenth from all over, up to 100,000 characters."""
     scratch: bool = False
-    preset: Literal["classic"] | None = None
+    """Never start from a starter model, as a small text otherwise does."""
+    preset: Preset | None = None
+    """classic is char-rnn's 2x128 LSTM with its settings."""
     cell: Cell | None = None
+    """The kind of recurrent layer. Default: lstm."""
     layers: int | None = None
+    """How many recurrent layers."""
     hidden: int | None = None
+    """Units in each layer."""
     batch: int | None = None
+    """Streams, or items, in each step."""
     window: int | None = None
+    """Characters that gradients flow back through."""
     rate: float | None = None
+    """The peak learning rate."""
     dropout: float | None = None
+    """The share of units silenced at each step."""
     ngrams: int | None = None
+    """The longest hashed n-gram, up to 8. 0 leaves the pure one-hot network, with no hashed inputs."""
     rows: int | None = None
+    """Rows in the table of hashed inputs, which is most of a model's size."""
     device: Device = "auto"
+    """auto takes CUDA when it works."""
     threads: int | None = None
+    """CPU threads. Default: one for each core, up to 8."""
     precision: Precision = "auto"
+    """auto takes bfloat16 where the hardware has it."""
 
     def __post_init__(self) -> None:
         for name in ("column", "where"):
@@ -135,20 +113,14 @@ class Options:
             raise CharRNNError(
                 "--rows sizes the table of hashed inputs, and this network has none. Leave it out"
             )
-        choices = {
-            "mode": Mode,
-            "cell": Cell,
-            "device": Device,
-            "precision": Precision,
-            "preset": Literal["classic"],
-        }
+        choices = {"mode": Mode, "cell": Cell, "device": Device, "precision": Precision, "preset": Preset}
         for name, allowed in choices.items():
             if getattr(self, name) not in (None, *get_args(allowed)):
                 raise CharRNNError(f"--{name} must be one of {', '.join(get_args(allowed))}")
 
     def reading_like(self, other: "Options") -> "Options":
         """These options, but reading the corpus as `other` does."""
-        return replace(self, **{name: getattr(other, name) for name in READING})
+        return replace(self, **{each.name: getattr(other, each.name) for each in fields(ReadingOptions)})
 
     @property
     def seconds(self) -> float | None:
@@ -170,7 +142,7 @@ class OptionKeywords(TypedDict, total=False):
     sheet: str | None
     raw: bool
     scratch: bool
-    preset: Literal["classic"] | None
+    preset: Preset | None
     cell: Cell | None
     layers: int | None
     hidden: int | None
@@ -203,9 +175,7 @@ class Variation:
     @classmethod
     def parse(cls, text: str) -> "Variation":
         name, _, values = text.partition("=")
-        return cls(
-            name.strip().lstrip("-"), tuple(value.strip() for value in values.split(",") if value.strip())
-        )
+        return cls(name.strip().lstrip("-"), tuple(filter(None, map(str.strip, values.split(",")))))
 
     def applied_to(self, options: Options) -> list[Options]:
         import msgspec

@@ -3,7 +3,7 @@
 import fnmatch
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,38 +12,25 @@ from cyclopts import Parameter
 from charrnn import engine
 from charrnn.engine.common.display import amount, one_line
 from charrnn.engine.common.errors import CharRNNError, RecitesError
-from charrnn.engine.common.modes import Mode
+from charrnn.engine.values.options import ReadingOptions
 from charrnn.engine.values.tables import SeveralColumnsError
 from charrnn.tui.cli.output import AsJson, Text, notify, progress_bar, write, write_facts, write_json
-from charrnn.tui.cli.query import Encoding, load
-from charrnn.tui.cli.train import Force, MovedCorpus
+from charrnn.tui.cli.query import load
+from charrnn.tui.cli.train import Force, MovedCorpus, run_facts
 
 if TYPE_CHECKING:
     from charrnn.engine.api.corpora import Reading
 
 Yes = Annotated[bool, Parameter(help="Do not ask.")]
-
-
-@Parameter(name="*")
-@dataclass(frozen=True, kw_only=True)
-class ReadingFlags:
-    mode: Annotated[Mode | None, Parameter(help="Default: detected.")] = None
-    encoding: Encoding = None
-    column: Annotated[tuple[str, ...], Parameter(help="A column or JSON field. Can be repeated.")] = ()
-    where: Annotated[tuple[str, ...], Parameter(help="COLUMN=VALUE: only these rows. Can be repeated.")] = ()
-    sheet: Annotated[str | None, Parameter(help="Default: the visible sheet with most text.")] = None
-    raw: Annotated[bool, Parameter(help="With nothing unpacked, chosen or trimmed.")] = False
-
-
-_DETECTED = ReadingFlags()
+ReadingFlags = Annotated[ReadingOptions, Parameter(name="*")]
+Counting = Annotated[bool, Parameter(help="Work out a model's counting baseline from its corpus.")]
+_DETECTED = ReadingOptions()
 
 
 def info(
     *sources: Annotated[str, Parameter(name="CORPUS|MODEL")],
     reading: ReadingFlags = _DETECTED,
-    counting: Annotated[
-        bool, Parameter(help="Work out a model's counting baseline from its corpus.")
-    ] = False,
+    counting: Counting = False,
     corpus: MovedCorpus = None,
     as_json: AsJson = False,
 ) -> None:
@@ -52,9 +39,7 @@ def info(
 
     if len(sources) == 1 and kind_of(sources[0]) == "model":
         if reading != _DETECTED or (corpus and not counting):
-            raise CharRNNError(
-                "A model takes only --counting, and with that --corpus. Leave the other flags out"
-            )
+            raise CharRNNError("A model takes only --counting, and with that --corpus. Leave the rest out")
         return write_facts(_model_facts(sources[0], counting, corpus), as_json)
     if counting or corpus:
         raise CharRNNError("--counting and --corpus are about a run's held-out text. Name a model")
@@ -154,10 +139,7 @@ def delete(*runs: str, yes: Yes = False) -> None:
         raise CharRNNError("Name the runs to delete. `charrnn-tui list` shows them")
     if not yes:
         listed = ", ".join(names)
-        _ask(
-            f"Delete {listed} for good?",
-            f"Nothing was deleted. Add --yes to delete {listed} without being asked",
-        )
+        _ask(f"Delete {listed} for good?", f"Nothing was deleted. Add --yes to delete {listed} unasked")
     for name in names:
         engine.delete(name)
 
@@ -171,7 +153,7 @@ def _ask(question: str, refusal: str) -> None:
     raise CharRNNError(refusal)
 
 
-def _read(sources: Sequence[str], reading: ReadingFlags) -> "Reading":
+def _read(sources: Sequence[str], reading: ReadingOptions) -> "Reading":
     with progress_bar() as report:
         return engine.read(sources, notify=notify, report=report, **asdict(reading))
 
@@ -192,28 +174,21 @@ def _corpus_facts(corpus: "Reading") -> dict[str, object]:
 
 def _model_facts(model: str, counting: bool, corpus: str | None) -> dict[str, object]:
     loaded = load(model)
-    record, shape, progress = loaded.record, loaded.record.shape, loaded.record.progress
+    record = loaded.record
+    shape = record.shape
     return {
         "format": loaded.format,
         "mode": record.mode,
-        "network": str(shape),
+        **run_facts(record),
         "lookups": shape.has_lookups,
         "cell": shape.cell,
         "layers": shape.layers,
         "hidden": shape.hidden,
         "ngrams": shape.ngrams,
         "weights": shape.weights,
-        "layer_weights": shape.layer_weights,
-        "lookup_weights": shape.lookup_weights,
-        "parent": record.parent,
         "plan": str(record.plan),
-        "steps": progress.steps,
-        "seconds": round(progress.seconds, 3),
-        "finished": progress.finished,
-        "train_loss": progress.train_loss,
-        "heldout_loss": record.heldout_loss,
+        "finished": record.progress.finished,
         "counting_loss": loaded.counting_loss(corpus) if counting else record.counting_loss,
-        "verdict": str(record.verdict),
         "corpus": record.source.path or None,
         "credit": loaded.credit,
         "alphabet": record.alphabet,

@@ -1,7 +1,9 @@
 """The commands that train: train, resume and compare."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
@@ -14,6 +16,7 @@ from charrnn.tui.cli.output import AsJson, notify, progress_bar, write, write_fa
 
 if TYPE_CHECKING:
     from charrnn.engine import Model
+    from charrnn.engine.values.record import Record
 
 DEFAULTS = Options()
 Flags = Annotated[Options, Parameter(name="*")]
@@ -34,12 +37,8 @@ def train(
     as_json: AsJson = False,
 ) -> int:
     """Train on files, a folder or a catalogue name."""
-    stopped_by: list[int] = []
-    with progress_bar() as report:
-        model = engine.train(
-            corpus, output, force=force, parent=parent, notify=notify, report=report, on_stop=stopped_by.append,
-            **asdict(options),
-        )  # fmt: skip
+    with _watched() as (watching, stopped_by):
+        model = engine.train(corpus, output, force=force, parent=parent, **watching, **asdict(options))
     return _conclude(model, stopped_by, as_json)
 
 
@@ -53,25 +52,14 @@ def resume(
     as_json: AsJson = False,
 ) -> int:
     """Finish a run that was stopped, or train it more."""
-    stopped_by: list[int] = []
-    with progress_bar() as report:
-        trained = engine.resume(
-            model,
-            time=time,
-            steps=steps,
-            corpus=corpus,
-            notify=notify,
-            report=report,
-            on_stop=stopped_by.append,
-        )
+    with _watched() as (watching, stopped_by):
+        trained = engine.resume(model, time=time, steps=steps, corpus=corpus, **watching)
     return _conclude(trained, stopped_by, as_json)
 
 
 def compare(
     *sources: Annotated[str, Parameter(name="CORPUS|MODELS")],
-    vary: Annotated[
-        str | None, Parameter(help="A setting and its values, such as cell=lstm,gru,rnn.")
-    ] = None,
+    vary: Annotated[str | None, Parameter(help="A setting and its values, such as cell=lstm,gru.")] = None,
     output: Annotated[
         str | None, Parameter(name=["--output", "-o"], help="A figure (.svg) or a table (.csv).")
     ] = None,
@@ -83,15 +71,11 @@ def compare(
     """Train runs that differ in one setting; or, without --vary, overlay saved runs."""
     stopped_by: list[int] = []
     if vary:
-        with progress_bar() as report:
-            runs = engine.compare(
-                sources, vary, output, force=force, parent=parent, notify=notify, report=report,
-                on_stop=stopped_by.append, **asdict(options),
-            )  # fmt: skip
+        with _watched() as (watching, stopped_by):
+            keywords = watching | asdict(options)
+            runs = engine.compare(sources, vary, output, force=force, parent=parent, **keywords)
     elif parent or options != DEFAULTS or len(sources) < 2:
-        raise CharRNNError(
-            "Give a corpus and --vary, like --vary cell=lstm,gru,rnn; or two or more saved runs"
-        )
+        raise CharRNNError("Give a corpus and --vary, like --vary cell=lstm,gru; or two or more saved runs")
     else:
         runs = engine.overlay(sources, output, force=force)
     if as_json:
@@ -102,26 +86,35 @@ def compare(
     return 128 + stopped_by[0] if stopped_by else 0
 
 
-def _conclude(model: "Model", stopped_by: list[int], as_json: bool) -> int:
-    from charrnn.engine.api.names import resume_command
-
-    record, progress = model.record, model.record.progress
-    if stopped_by:
-        notify(f"Saved at step {progress.steps}. To go on: {resume_command(model.path)}")
-    facts: dict[str, object] = {
-        "model": str(model.path),
+def run_facts(record: "Record") -> dict[str, object]:
+    return {
         "network": str(record.shape),
         "layer_weights": record.shape.layer_weights,
         "lookup_weights": record.shape.lookup_weights,
         "parent": record.parent,
-        "steps": progress.steps,
-        "seconds": round(progress.seconds, 3),
+        "steps": record.progress.steps,
+        "seconds": round(record.progress.seconds, 3),
         "chars_per_second": record.chars_per_second,
-        "train_loss": progress.train_loss,
+        "train_loss": record.progress.train_loss,
         "heldout_loss": record.heldout_loss,
         "verdict": str(record.verdict),
     }
-    write_facts(facts, as_json)
+
+
+@contextmanager
+def _watched() -> Iterator[tuple[dict[str, Any], list[int]]]:
+    """The keywords that show a run's progress, and the signals that have stopped it."""
+    stopped_by: list[int] = []
+    with progress_bar() as report:
+        yield {"notify": notify, "report": report, "on_stop": stopped_by.append}, stopped_by
+
+
+def _conclude(model: "Model", stopped_by: list[int], as_json: bool) -> int:
+    from charrnn.engine.api.names import resume_command
+
+    if stopped_by:
+        notify(f"Saved at step {model.record.progress.steps}. To go on: {resume_command(model.path)}")
+    write_facts({"model": str(model.path), **run_facts(model.record)}, as_json)
     return 128 + stopped_by[0] if stopped_by else 0
 
 

@@ -8,7 +8,7 @@ from charrnn.engine.values.options import OptionKeywords, Options
 
 
 def test_trains_keywords_are_the_commands_flags():
-    assert list(OptionKeywords.__annotations__) == [each.name for each in fields(Options)]
+    assert set(OptionKeywords.__annotations__) == {each.name for each in fields(Options)}
 
 
 def test_a_mistyped_keyword_is_named_at_the_call(model):

@@ -66,7 +66,7 @@ def test_a_named_encoding_wins_and_a_wrong_one_is_refused():
 
 
 def test_accents_and_line_ends_survive_the_edge_of_a_piece(monkeypatch):
-    for module in ("normalising", "decoding", "wrappers"):
+    for module in ("normalising", "decoding"):
         monkeypatch.setattr(f"charrnn.engine.reading.{module}.PIECE", 100)
     assert text_of(saved("e\u0301x\r\n" * 500), mode="text") == "éx\n" * 500
 
