@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import accumulate, groupby, islice
+from itertools import groupby, islice
 from statistics import median
 
 from charrnn.engine.common.errors import CharRNNError
@@ -198,10 +198,9 @@ def _songs(table: Table, chosen: list[str], rows: list[int]) -> list[list[int]]:
     songs: list[list[int]] = []
     for column in titles or [each for each in table.cells if each != lines]:
         if _TITLE.fullmatch(column.rpartition(".")[2]) or _LINE.fullmatch(lines):
-            # A spreadsheet may give the title only beside the first line.
-            given = [table.cell(column, row) for row in rows]
-            given = list(accumulate(given, lambda above, title: title or above))
-            title_of = dict(zip(rows, given, strict=True))
+            title, title_of = "", {}
+            for row in rows:  # a spreadsheet may give the title only beside the first line
+                title_of[row] = title = table.cell(column, row) or title
             runs = [list(run) for _, run in groupby(rows, title_of.get)]
             # Unlike a speaker, a title does not come back. Of the album and the song, the song is taken.
             if max(1, len(songs)) < len(runs) <= min(len(rows) / 2, 1.2 * len(set(title_of.values()))):
