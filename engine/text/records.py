@@ -11,10 +11,7 @@ from statistics import median
 
 import numpy as np
 
-from charrnn.engine.common.arrays import Ids
 from charrnn.engine.common.modes import END
-from charrnn.engine.text.batches import Spans
-from charrnn.engine.text.corpus import Corpus
 from charrnn.engine.text.split import Split
 from charrnn.engine.text.words import words_in
 from charrnn.engine.values.form import LONGEST_RECORD, Form, OwnText, Part, Whole, fingerprint
@@ -37,7 +34,7 @@ def study(split: Split, shape: Shape) -> tuple[Form | None, OwnText | None]:
     """What a model keeps of its training text. A plain network gets no words, so all that it writes is its own."""
     if split.corpus.items:
         return None, None
-    text = _HOLE.join(_passages(split.corpus, split.train_spans))
+    text = _training_text(split)
     form = find_form(text)
     if not shape.has_lookups or split.train_size > _SMALL_TEXT:
         return form, None
@@ -51,25 +48,17 @@ def study(split: Split, shape: Shape) -> tuple[Form | None, OwnText | None]:
     return form, OwnText(" ".join(sorted(set(words))), lean, tuple(sorted(seen)), has_new_titles)
 
 
-def record_starts(corpus: Corpus, trained: Spans) -> Ids:
-    """Where records start, or else lines, in the `trained` stretches laid end to end. Of a long text, only some."""
-    passages = _passages(corpus, trained)
-    form = find_form(_HOLE.join(passages))
-    before = form.gap or (form.whole == "sentence" and form.opening) or END  # not in a wrapped sentence
-    gap = re.compile(_gap_pattern(before) + "(?=.)")
-    places = zip(trained.lengths.cumsum() - trained.lengths, passages, strict=True)
-    return np.array([0, *(place + each.end() for place, text in places for each in gap.finditer(text))])
-
-
 def find_form(text: str) -> Form:
-    """Of the gaps that might set records apart, the one that leaves them most alike; and of those, the widest."""
+    """Of the gaps that might set records apart, the one that leaves them most alike; or if none does, the widest."""
     blanks = len(re.findall(_gap_pattern(END * 2), text))
-    layouts = {}
+    layouts, likeness = {}, {}
     for gap in (*(rule for rule, _ in Counter(_RULE.findall(text)).most_common(1)), END * 3, END * 2):
         records = records_in(text, gap)
         if len(records) >= max(_FEWEST_RECORDS, blanks / 20) and median(map(len, records)) < LONGEST_RECORD:
             layouts[gap] = _parts(records)
-    gap = max(layouts, key=lambda each: sum(part.is_strict for part in layouts[each]), default="")
+            strict = sum(part.is_strict for part in layouts[gap])
+            likeness[gap] = strict, strict and len(records)
+    gap = max(likeness, key=likeness.__getitem__, default="")
     records, lines = records_in(text, gap or END), records_in(text, END)
     parts = layouts[gap] if gap else (_part("", [[line + END] for line in lines]),)
     if len(lines) < _ENOUGH_RECORDS or not any(part.is_strict for part in parts):
@@ -101,13 +90,14 @@ def _gap_pattern(gap: str) -> str:
     return f"\n*{re.escape(gap)}\n*"
 
 
-def _passages(corpus: Corpus, spans: Spans) -> list[str]:
-    """The text of each, cut short if they come to too much."""
-    sizes = (spans.lengths * min(1, _MOST_READ / spans.lengths.sum())).astype(int)
-    return [
-        corpus.alphabet.decode(corpus.ids[start:][:size])
-        for start, size in zip(spans.starts, sizes, strict=True)
-    ]
+def _training_text(split: Split) -> str:
+    """Its stretches, cut short if they come to too much."""
+    ids, spans = split.corpus.ids, split.train_spans
+    ends = spans.starts + (spans.lengths * min(1, _MOST_READ / split.train_size)).astype(int)
+    return "".join(
+        _HOLE * int(start > 0) + split.corpus.alphabet.decode(ids[start:end]) + _HOLE * int(end < len(ids))
+        for start, end in zip(spans.starts, ends, strict=True)
+    )
 
 
 def _parts(records: list[str]) -> tuple[Part, ...]:

@@ -2,13 +2,11 @@
 
 import random
 
-import numpy as np
 import pytest
 
-from charrnn.engine.text.batches import Spans
 from charrnn.engine.text.choose_split import new_split
 from charrnn.engine.text.corpus import load_corpus
-from charrnn.engine.text.records import find_form, record_starts, study
+from charrnn.engine.text.records import find_form, study
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.settings import Shape
 from tests.conftest import made_up_names, saved, story
@@ -90,13 +88,6 @@ def test_rows_of_one_width_are_found(title):
 def test_free_text_is_held_to_no_form(text, whole):
     form = find_form(text)
     assert (form.whole, form.parts) == (whole, ())
-
-
-def test_starts_are_places_in_the_training_text():
-    text = records("Name: {name}\n{lines}")
-    corpus, kept = load_corpus(saved(text), Options(mode="text")), text[:500] + text[700:]
-    starts = record_starts(corpus, Spans(np.array([0, 700]), np.array([500, len(text) - 700])))
-    assert len(starts) > 30 and {kept[start] for start in starts} == {"N"}
 
 
 def test_the_words_are_the_training_texts_alone():
