@@ -1,6 +1,7 @@
 """Every state and gate of a network, as it reads a text."""
 
 import math
+from itertools import product
 
 import numpy as np
 
@@ -25,17 +26,13 @@ def activations(stepper: Stepper, text: str) -> Sliced[dict[str, Floats]]:
     """
     shape, kinds = stepper.shape, stepper.shape.unit_kinds()
     size = (len(text), shape.layers, shape.hidden)
-    require_memory(
-        _BYTES_PER_VALUE * math.prod(size) * len(kinds),
-        f"Keeping {len(text):,} characters' states",
-        "Give a shorter text",
-    )
+    needed = _BYTES_PER_VALUE * math.prod(size) * len(kinds)
+    require_memory(needed, f"Keeping {len(text):,} characters' states", "Give a shorter text")
     result: dict[str, Floats] = {kind: np.empty(size, np.float32) for kind in kinds}
     # A line end or an accent may be two characters here and one to the model.
     symbols: dict[int, list[int]] = {}
-    for place, symbol in zip(
-        original_places(text), stepper.alphabet.lookup(normalise(text)).tolist(), strict=False
-    ):
+    ids = stepper.alphabet.lookup(normalise(text)).tolist()
+    for place, symbol in zip(original_places(text), ids, strict=False):
         symbols.setdefault(place, []).extend([symbol] if symbol >= 0 else [])
     state = stepper.start()
     for place in range(len(text)):
@@ -52,18 +49,16 @@ def activations(stepper: Stepper, text: str) -> Sliced[dict[str, Floats]]:
 def gate_saturation(stepper: Stepper, text: str) -> Sliced[tuple[Saturation, ...]]:
     """A gate that stays open or shut is acting as a switch. A forget gate that stays open keeps its memory."""
     gates = [kind for kind in stepper.shape.unit_kinds() if kind not in (*STATES, "candidate")]
-    if not gates or not text:
-        raise CharRNNError(
-            "A plain RNN has no gates. Train an LSTM or a GRU" if text else "There is no text to read"
-        )
+    if not text:
+        raise CharRNNError("There is no text to read")
+    if not gates:
+        raise CharRNNError("A plain RNN has no gates. Train an LSTM or a GRU")
     values = yield from activations(stepper, text[:_MOST_MEASURED])
-    return tuple(
-        Saturation(
-            layer,
-            gate,
-            tuple((values[gate][:, layer] < _SHUT).mean(axis=0).tolist()),
-            tuple((values[gate][:, layer] > _OPEN).mean(axis=0).tolist()),
+    found = []
+    for gate, layer in product(gates, range(stepper.shape.layers)):
+        shut, wide = (
+            (values[gate][:, layer] < _SHUT).mean(axis=0),
+            (values[gate][:, layer] > _OPEN).mean(axis=0),
         )
-        for gate in gates
-        for layer in range(stepper.shape.layers)
-    )
+        found.append(Saturation(layer, gate, tuple(shut.tolist()), tuple(wide.tolist())))
+    return tuple(found)

@@ -71,10 +71,8 @@ class CopyIndex:
             stretches = (self._widen(ids, at, place) for place in places)
             start, end, source = max(stretches, key=lambda stretch: stretch[1] - stretch[0])
             # An indent or a ruled line is one character over and over, and no copy.
-            if (
-                np.count_nonzero(np.diff(ids[start:end])) >= self.shortest // 2
-                and end - start >= self.shortest
-            ):
+            is_varied = np.count_nonzero(np.diff(ids[start:end])) >= self.shortest // 2
+            if is_varied and end - start >= self.shortest:
                 copies.append(Copy(start, end, *self._locate(source)))
         return copies
 

@@ -28,9 +28,8 @@ class _Axes:
 
     def place(self, x: float, y: float) -> tuple[float, float]:
         (x0, x1), (y0, y1) = self.x_range, self.y_range
-        return round(self.left + (x - x0) / (x1 - x0) * self.width, 1), round(
-            self.top + (y1 - y) / (y1 - y0) * self.height, 1
-        )
+        across, down = (x - x0) / (x1 - x0), (y1 - y) / (y1 - y0)
+        return round(self.left + across * self.width, 1), round(self.top + down * self.height, 1)
 
     def draw(self, x_title: str, y_title: str, x_labels: _Labels, y_labels: _Labels) -> Iterator[str]:
         bottom, right = self.top + self.height, self.left + self.width
@@ -96,16 +95,12 @@ def gate_figure(gates: Sequence[Saturation]) -> str:
     parts, shares = [], _numbers(0, 1, 6)
     for number, name in enumerate(names):
         axes = _Axes(80 + 370 * number, 70, 280, 280, (0, 1), (0, 1))
-        parts += [
-            _text(axes.left + 140, 50, f"{name} gate", size=20),
-            *axes.draw("share of the time nearly open", "nearly shut", shares, shares),
-        ]
+        parts.append(_text(axes.left + 140, 50, f"{name} gate", size=20))
+        parts += axes.draw("share of the time nearly open", "nearly shut", shares, shares)
         for each in (each for each in gates if each.gate == name):
             colour = SERIES_COLOURS[each.layer % len(SERIES_COLOURS)]
-            circles = (
-                '<circle cx="{}" cy="{}" r="5"/>'.format(*axes.place(x, y))
-                for x, y in zip(each.open, each.shut, strict=True)
-            )
+            centres = map(axes.place, each.open, each.shut)
+            circles = (f'<circle cx="{x}" cy="{y}" r="5"/>' for x, y in centres)
             key = f'<circle cx="{axes.left + 205}" cy="{85 + 22 * each.layer}" r="5"/>'
             parts.append(f'<g fill="{colour}" fill-opacity="0.6">{"".join(circles)}{key}</g>')
             parts.append(_text(axes.left + 216, 90 + 22 * each.layer, f"layer {each.layer}", "start"))
@@ -130,12 +125,8 @@ def _text(x: float, y: float, text: str, anchor: str = "middle", size: int = 16)
 
 
 def _svg(width: int, height: int, parts: list[str]) -> str:
-    return "\n".join(
-        [
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" '
-            f'font-family="Helvetica, Arial, sans-serif" fill="{_INK}">',
-            f'<rect width="{width}" height="{height}" fill="#fff"/>',
-            *parts,
-            "</svg>\n",
-        ]
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" '
+        f'font-family="Helvetica, Arial, sans-serif" fill="{_INK}">\n'
+        + "\n".join([f'<rect width="{width}" height="{height}" fill="#fff"/>', *parts, "</svg>\n"])
     )

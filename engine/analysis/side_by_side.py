@@ -25,9 +25,7 @@ def side_by_side(
     if variation:
         names = [(value, f"{variation.name}={value}") for value in variation.values]
     elif len({record.split_id for _, record in runs}) > 1:
-        raise CharRNNError(
-            "These runs were tested on different held-out text, so their losses cannot be compared"
-        )
+        raise CharRNNError("These runs have different held-out text, so their losses cannot be compared")
     else:
         names = _names(runs)
     return tuple(
@@ -47,6 +45,10 @@ def side_by_side(
     )
 
 
+def _written(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value).lower()
+
+
 def _names(runs: Sequence[tuple[Path, Record]]) -> list[tuple[str, str]]:
     settings = [
         vars(record.plan) | vars(record.shape) | {"ngrams": record.shape.ngrams, "parent": record.parent}
@@ -55,13 +57,7 @@ def _names(runs: Sequence[tuple[Path, Record]]) -> list[tuple[str, str]]:
     differing = [name for name in _SETTINGS if len({each[name] for each in settings}) > 1]
     if "ngrams" in differing:  # the table's size follows from it
         differing = [name for name in differing if name != "rows"]
-    values = [
-        [
-            f"{each[name]:g}" if isinstance(each[name], float) else str(each[name]).lower()
-            for name in differing[:_MOST_NAMED]
-        ]
-        for each in settings
-    ]
+    values = [[_written(each[name]) for name in differing[:_MOST_NAMED]] for each in settings]
     if len({tuple(each) for each in values}) < len(runs) or not differing:
         return [(path.stem, path.stem) for path, _ in runs]
     return [(" ".join(each), " ".join(map("{}={}".format, differing, each))) for each in values]

@@ -81,9 +81,7 @@ def rank_units(
     ids = stepper.alphabet.lookup(text)
     ids, values = ids[ids >= 0], feature_values(text, like, regex)[ids >= 0]
     if len(ids) < _FEWEST_READ:
-        raise CharRNNError(
-            f"Searching units needs {_FEWEST_READ} characters the model knows. Give a longer text"
-        )
+        raise CharRNNError(f"A search needs {_FEWEST_READ} characters the model knows. Give a longer text")
     streams = 2 * max(1, len(ids) // (2 * _STREAM_LENGTH))
     places = np.arange(len(ids) // streams * streams).reshape(streams, -1).T  # (time, streams)
     rows, values = _rows(stepper, ids)[places], values[places]
@@ -101,11 +99,8 @@ def rank_units(
     for each in shortlist:
         sign = 1 if measuring[each] >= 0 else -1
         passage = stepper.alphabet.decode(ids[places[:, (sign * moved[:, each]).argmax()]])
-        matches.append(
-            UnitMatch(
-                units[each], abs(float(measuring[each])), sign, passage[passage.find(END, 0, 100) + 1 :]
-            )
-        )
+        whole_lines = passage[passage.find(END, 0, 100) + 1 :]
+        matches.append(UnitMatch(units[each], abs(float(measuring[each])), sign, whole_lines))
     return Ranking(like or f"/{regex}/", tuple(matches))
 
 
@@ -135,9 +130,8 @@ def _sums(stepper: Stepper, rows: Ids, values: Floats, gates: bool) -> Sliced[Fl
                 layer[name][row[:, 0] == start_row] = 0
         state = stepper.read_rows(state, row)
         if time >= _SETTLING:
-            seen = np.hstack(
-                [state.shown(layer, kind) for kind in kinds for layer in range(shape.layers)], dtype=float
-            )
+            shown = [state.shown(layer, kind) for kind in kinds for layer in range(shape.layers)]
+            seen = np.hstack(shown, dtype=float)
             sums[0] += seen
             sums[1] += seen * seen
             sums[2] += seen * value[:, None]

@@ -87,6 +87,5 @@ class GapView:
     @property
     def is_done(self) -> bool:
         """Running on stops now and then, since the plain RNN may never learn."""
-        return self.updates > 0 and (
-            self.updates % 200 == 0 or max(self.rnn.losses[-1], self.lstm.losses[-1]) < 0.01
-        )
+        worst = max(self.rnn.losses[-1:] + self.lstm.losses[-1:], default=0)
+        return self.updates > 0 and (self.updates % 200 == 0 or worst < 0.01)

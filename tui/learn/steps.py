@@ -100,28 +100,19 @@ def gap_steps(lesson: GapView) -> list[Step]:
 
 
 def _about_memory(lesson: WordView) -> str:
-    word = lesson.word
-    followers = {
-        char: list(dict.fromkeys(after for before, after in pairwise(word) if before == char))
-        for char in word
-    }
-    advice = (
-        "Press m to switch the memory off, then space."
-        if lesson.memory
-        else "The memory is off: press space, or m to give it back."
-    )
-    char = next((char for char, after in followers.items() if len(after) > 1), None)
-    if char is None:
-        return (
-            f"{advice} Without it, columns that read the same character are identical. In {word} no character is "
-            "followed by two different ones, so it needs no memory. Press e, and try a word such as hello."
-        )
-    after = " and by ".join(map(glyph, followers[char][:2]))
-    return (
-        f"{advice} Without it, columns that read the same character are identical. In {word}, {glyph(char)} is "
-        f"followed by {after}, so it can only split its bet, and the mean loss stops at "
-        f"{lesson.floor_without_memory:.4f}."
-    )
+    word, pairs = lesson.word, dict.fromkeys(pairwise(lesson.word))
+    advice = "The memory is off: press space, or m to give it back."
+    if lesson.memory:
+        advice = "Press m to switch the memory off, then space."
+    told = f"{advice} Without it, columns that read the same character are identical. In {word}"
+    for char in word:
+        followers = [glyph(after) for before, after in pairs if before == char]
+        if len(followers) > 1:
+            return (
+                f"{told}, {glyph(char)} is followed by {followers[0]} and by {followers[1]}, so it can only split "
+                f"its bet, and the mean loss stops at {lesson.floor_without_memory:.4f}."
+            )
+    return f"{told} no character is followed by two different ones, so it needs no memory. Press e, and try hello."
 
 
 def _about_writing(lesson: WordView) -> str:
