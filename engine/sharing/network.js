@@ -5,6 +5,7 @@ const header = JSON.parse(document.getElementById("model").textContent);
 const { shape, codes, letters } = header;
 const { LAST_COLUMN, LOOP_MATCH, MARKS, MULTIPLIER, PLACE_FACTORS, PRIME, REACH, RECALL_LENGTHS } = header.constants;
 const weights = Object.fromEntries(header.tensors.map((tensor) => [tensor.name, decode(tensor)]));
+const sigmoid = (x) => 1 / (1 + Math.exp(-x));
 
 function decode({ type, base64 }) {
   const text = atob(base64);
@@ -40,8 +41,6 @@ function affine(matrix, x, bias) {
   }
   return y;
 }
-
-const sigmoid = (x) => 1 / (1 + Math.exp(-x));
 
 // Each takes the products of the input and of the hidden state, (gates × hidden), and the layer's last states.
 const CELLS = {

@@ -10,8 +10,6 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-import numpy as np
-
 from charrnn.corpora.catalogue import CORPORA
 from charrnn.corpora.credits import credits_for
 from charrnn.engine.analysis.export import write_bytes
@@ -26,8 +24,6 @@ from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.values.record import Record
 from charrnn.engine.values.settings import DEFAULT_TEMPERATURE
 
-_SCRIPTS = ("network.js", "writing.js", "page.js")  # each uses those before it
-
 
 def write_page(path: Path, force: bool, model: Path, record: Record, best: Weights) -> None:
     """Its title is the new file's name, since a run's own name is usually its corpus's."""
@@ -40,7 +36,7 @@ def write_page(path: Path, force: bool, model: Path, record: Record, best: Weigh
         weights=f"{amount(shape.layer_weights)} weights in its layers{table * shape.has_lookups}",
         credits=_credits(record),
         style=_part("page.css"),
-        script="\n".join(map(_part, _SCRIPTS)),
+        script="\n".join(map(_part, ("network.js", "writing.js", "page.js"))),  # each uses those before it
         # With no "<" in it, nothing in the header can end its script element.
         header=json.dumps(_header(record.public(), best), separators=(",", ":")).replace("<", r"\u003c"),
     )
@@ -56,9 +52,8 @@ def _credits(record: Record) -> str:
     lines = credits_for(record.starter or "")
     if corpus := CORPORA.get(record.source.path):
         lines.append(f"It learned from {record.source.path}: {corpus.credit}.")
-    title = f"Credits: it comes from {record.starter}" if record.starter else "Credits"
     entries = "".join(f"<p>{escape(line)}</p>" for line in lines)
-    return entries and f"<details><summary>{escape(title)}</summary>{entries}</details>"
+    return entries and f"<details><summary>Credits</summary>{entries}</details>"
 
 
 def _header(record: Record, best: Weights) -> dict[str, object]:
@@ -76,12 +71,8 @@ def _header(record: Record, best: Weights) -> dict[str, object]:
         "letters": stepper.alphabet.letters.tolist(),
         "blankNgrams": stepper.contexts.blank.ngrams,
         "constants": {name: value for name, value in vars(contexts).items() if name.isupper()},
-        "tensors": [_tensor(*each) for each in small_tables.pack(best).items()],
+        "tensors": [
+            {"name": name, "type": tensor.dtype.name, "base64": b64encode(tensor.tobytes()).decode()}
+            for name, tensor in small_tables.pack(best).items()  # the very numbers that an export holds
+        ],
     }
-
-
-def _tensor(name: str, tensor: np.ndarray) -> dict[str, str]:
-    """The very numbers that an export holds, in 16 bits if that loses nothing."""
-    if tensor.dtype == np.float32 and np.array_equal(halved := tensor.astype(np.float16), tensor):
-        tensor = halved
-    return {"name": name, "type": tensor.dtype.name, "base64": b64encode(tensor.tobytes()).decode()}

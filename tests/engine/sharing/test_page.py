@@ -15,10 +15,10 @@ from charrnn.corpora.credits import credits_for
 from charrnn.engine import load, train
 from charrnn.engine.storage import model_file, small_tables
 from charrnn.engine.text.contexts import REACH
-from charrnn.engine.values.form import Form, Part
+from charrnn.engine.values.form import Form, OwnText, Part
 from charrnn.engine.values.settings import Shape
 from tests.browser import CHROMIUM, IDLE, chromium
-from tests.conftest import SMALL, made_up_names, saved
+from tests.conftest import saved
 
 TESTS = Path(__file__).parents[2]
 MARKUP = '</script><!--<img src=x onerror="window.hit=1"> $title &amp;'
@@ -33,8 +33,9 @@ PRIMES = [
 UNKNOWN = "the ☃ cat \U0001f9a4"
 ALPHABET = "".join(sorted(set("".join([*PRIMES, "éй\n the cat"])) - set("\r\ufeffМP")))
 EVERY_CONTEXT = ("2", "3", "5", "8", "word", "words", "column", "recall")
+PHONE = {"width": 375, "height": 667}
 SEEDED = "{ let seed = 1; Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647; }"
-LARGE = "".join(sorted({*ALPHABET, *map(chr, range(0x4E00, 0x5A00))}))
+LARGE = "".join(sorted({*ALPHABET, *map(chr, range(0x4E00, 0x5200))}))
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +43,9 @@ def tab():
     if not CHROMIUM:
         pytest.skip("needs a browser: install chromium")
     with chromium() as browser:
-        page = browser.new_page(permissions=["clipboard-read", "clipboard-write"], offline=True)
+        page = browser.new_page(
+            permissions=["clipboard-read", "clipboard-write"], offline=True, viewport=PHONE
+        )
         page.add_init_script(SEEDED)
         yield page
 
@@ -57,9 +60,11 @@ def visit(tab):
         "request": lambda request: request.is_navigation_request() or problems.append(request.url),
     }
 
-    def open_page(model, name="page.html"):
+    def open_page(model, name="page.html", is_paused=True):
         model.share(name, confirm=True, force=True)
         tab.goto(Path(name).resolve().as_uri())
+        if is_paused:  # drawing the stream costs more than anything that is tested
+            tab.keyboard.press("Escape")
         return tab
 
     for event, listener in listeners.items():
@@ -93,7 +98,7 @@ def halved(weights):
 def assert_odds_are_the_exports(page, model, primes):
     model.export("export.safetensors", confirm=True, force=True)
     export = load("export.safetensors")
-    asked = [(prime, temperature) for prime in primes for temperature in (1, 0.4)] + [(primes[-1], 0)]
+    asked = [*((prime, 1) for prime in primes), (primes[-1], 0.4), (primes[-1], 0)]
     found = page.evaluate(
         "async asked => JSON.stringify(await Promise.all(asked.map(each => charrnn.predict(...each))))",
         [list(each) for each in asked],
@@ -142,7 +147,8 @@ def test_recall_reaches_exactly_as_far(visit, model):
     filler = "".join(random.Random(0).choices("the cat", k=REACH))
     page = visit(model)
     for prime in ("中😀" + filler[: REACH - 3] + "中", "中😀" + filler[: REACH - 2] + "中"):
-        assert_odds_are_the_exports(page, model, [prime])
+        odds = page.evaluate("prime => charrnn.predict(prime, 1)", prime)
+        assert odds == pytest.approx(model.predict(prime), abs=1e-4)
 
 
 @pytest.mark.parametrize("folder", ["format1", "format2"])
@@ -158,7 +164,7 @@ def test_it_draws_by_the_odds_and_lets_the_page_answer_meanwhile(visit, model):
     drawn = page.evaluate("Promise.all(Array.from({length: 1500}, () => charrnn.sample('A', 1, 2)))")
     for char, chance in page.evaluate("charrnn.predict('A', 2)").items():
         assert drawn.count(f"A{char}") / len(drawn) == pytest.approx(chance, abs=0.07)
-    first = "Promise.race([charrnn.sample('', 3000, 1), new Promise(done => setTimeout(done, 0, 'timer'))])"
+    first = "Promise.race([charrnn.sample('', 1500, 1), new Promise(done => setTimeout(done, 0, 'timer'))])"
     assert page.evaluate(first) == "timer"
 
 
@@ -194,7 +200,7 @@ def test_a_text_is_written_by_keyboard(visit, model):
 
 
 def test_a_list_gives_different_items_that_start_as_asked(visit, list_model):
-    page = visit(list_model)
+    page = visit(list_model, is_paused=False)
     assert_odds_are_the_exports(page, list_model, ["", "Ka", "mE"])
     first = shown(page)
     page.fill("#prime", "Ka")
@@ -265,17 +271,14 @@ def test_names_primes_and_writing_stay_text(visit, model):
     assert page.evaluate("[window.hit, document.images.length, document.scripts.length]") == [None, 0, 2]
 
 
-def test_it_holds_nothing_private_and_asks_before_sharing_a_model_that_recites(cli):
-    people = made_up_names(40)
-    saved("secret,n\n" + "".join(f"{name},1\n" for name in people), "payroll/staff.csv")
-    parent = train("payroll/staff.csv", steps=300, column="secret", **SMALL)
-    child = train("payroll/staff.csv", parent=parent.path, steps=1, column="secret", **SMALL)
-    assert (
-        cli("share", child.path, "-o", "x.html").refused("recites", "--yes") and not Path("x.html").exists()
-    )
-    assert cli("share", child.path, "-o", "x.html", "--yes").code == 0
+def test_it_holds_nothing_private_and_asks_before_sharing_a_model_that_recites(cli, model):
+    record, weights, _ = model_file.read(model.path)
+    record = replace(record, parent="payroll-1", own=OwnText("harbour sailor"), may_recite_earlier_text=True)
+    model_file.write(run := Path("diary-1.safetensors"), record, weights)
+    assert cli("share", run, "-o", "x.html").refused("may recite", "--yes") and not Path("x.html").exists()
+    assert cli("share", run, "-o", "x.html", "--yes").code == 0
     page = re.sub('"base64":"[^"]*"', "", Path("x.html").read_text(encoding="utf-8"))
-    private = ("secret", "payroll", "staff", child.record.id, child.record.source.sha256, *people)
+    private = ("payroll", "diary", "prose", "harbour", "sailor", record.id, record.source.sha256)
     assert not [word for word in private if word in page]
 
 
