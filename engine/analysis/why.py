@@ -12,7 +12,7 @@ from charrnn.engine.common.display import glyph
 from charrnn.engine.common.errors import CharRNNError, Notify
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.sampler import surprise
-from charrnn.engine.network.stepper import State, Stepper
+from charrnn.engine.network.stepper import State, Stepper, side_by_side
 from charrnn.engine.network.switches import switches_of
 from charrnn.engine.network.transcript import Transcript
 from charrnn.engine.reading.normalising import normalise, original_places
@@ -114,7 +114,7 @@ def _swap_each(
 
     All are read as one batch. Its first text is the true one, and at each character a copy of that branches off.
     """
-    batch, trails, swaps = states[0].repeated(1), [states[0].trail], ""
+    batch, trails, swaps = side_by_side(states[:1]), [states[0].trail], ""
     symbols = stepper.alphabet.symbols
     for state, symbol in zip(states, ids.tolist(), strict=False):
         likeliest = (-stepper.scores(state)).argsort(kind="stable")[:3].tolist()

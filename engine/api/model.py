@@ -16,7 +16,7 @@ from charrnn.engine.analysis.copies import CopyIndex, share_copied
 from charrnn.engine.analysis.figures import gate_figure
 from charrnn.engine.analysis.reciting import require_discretion
 from charrnn.engine.analysis.why import explain
-from charrnn.engine.api.writer import Writer, log
+from charrnn.engine.api.writer import Writer, log, several
 from charrnn.engine.common.arrays import Floats
 from charrnn.engine.common.errors import CharRNNError, Notify
 from charrnn.engine.common.places import Place, user_path
@@ -60,9 +60,8 @@ class Model(Writer):
         self, text: str | Iterable[str], per_line: bool = False, *, without: Sequence[str] = ()
     ) -> Score:
         """The loss on a text, or on an open file, which is read a piece at a time."""
-        return sum(
-            (score for _, _, score in self.score_parts(text, per_line, without=without)), Score(0, 0.0)
-        )
+        parts = self.score_parts(text, per_line, without=without)
+        return sum((score for _, _, score in parts), Score(0, 0.0))
 
     def surprises(
         self, text: str, per_line: bool = False, *, without: Sequence[str] = ()
@@ -186,11 +185,7 @@ class Model(Writer):
         transcript = Transcript(self._stepper())
         finish(transcript.extend(within_limit(shown)))
         sampling = Sampling(1 if temperature is None else temperature)
-        return export.page(
-            transcript,
-            sampling,
-            [Unit.parse(each) for each in ([unit] if isinstance(unit, str) else unit or ())],
-        )
+        return export.page(transcript, sampling, [*map(Unit.parse, several(unit or ()))])
 
     def _split_if_at_hand(self) -> Split | None:
         with suppress(CharRNNError):

@@ -1,16 +1,17 @@
 """The half of `Model` that writes."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import wraps
 from itertools import chain, islice
 from pathlib import Path
+from typing import ParamSpec
 
 from charrnn.engine.common.errors import CharRNNError, Notify
 from charrnn.engine.common.places import Place
 from charrnn.engine.common.slices import finish
 from charrnn.engine.hardware.blas import one_blas_thread
-from charrnn.engine.network.gumbel import write_quickly
-from charrnn.engine.network.sampler import probabilities
+from charrnn.engine.network.sampler import probabilities, write
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.reading.normalising import normalise
 from charrnn.engine.storage import model_file, paths
@@ -27,6 +28,11 @@ from charrnn.engine.writing.items import allowed_words, find_items, fitted, shor
 from charrnn.engine.writing.neighbours import Neighbours
 
 log = logging.getLogger("charrnn")
+P = ParamSpec("P")
+
+
+def _joined(stream: Callable[P, Iterator[str]]) -> Callable[P, str]:
+    return wraps(stream)(lambda *arguments, **keywords: "".join(stream(*arguments, **keywords)))
 
 
 class Writer:
@@ -36,29 +42,6 @@ class Writer:
         self.path, self.notify = path, notify
         self.record, self._weights, _ = model_file.read(path)
         self.alphabet = Alphabet(self.record.alphabet)
-
-    def sample(
-        self,
-        prime: str = "",
-        length: int = 500,
-        *,
-        temperature: float = DEFAULT_TEMPERATURE,
-        top_k: int | None = None,
-        top_p: float | None = None,
-        seed: int | None = None,
-        clamp: Sequence[str] = (),
-        without: Sequence[str] = (),
-        stop: str | None = None,
-        own_words: bool = False,
-        never: Sequence[str] = (),
-        corpus: Place = None,
-    ) -> str:
-        """The prime and `length` new characters, or fewer if it writes `stop`."""
-        characters = self.stream(
-            prime, length, temperature=temperature, top_k=top_k, top_p=top_p, seed=seed, clamp=clamp,
-            without=without, stop=stop, own_words=own_words, never=never, corpus=corpus,
-        )  # fmt: skip
-        return "".join(characters)
 
     def stream(
         self,
@@ -76,15 +59,14 @@ class Writer:
         never: Sequence[str] = (),
         corpus: Place = None,
     ) -> Iterator[str]:
-        """The prime, then each new character as it is drawn."""
+        """The prime and `length` new characters, or fewer if it writes `stop`. `stream` gives each as it is drawn."""
         require("--length", length, 0)
         _require_use_for(corpus, own_words)
         sampling = Sampling(temperature, top_k, top_p)
         prime = self.alphabet.fit(prime, self.notify, self.record.item_end)
-        stepper = self._limited(
-            self._stepper(clamp, without), own_words, never, corpus, Order(prefix=prime[-ANY_LENGTH:])
-        )
-        characters = write_quickly(stepper, prime, length, sampling, choose_seed(seed))
+        order = Order(prefix=prime[-ANY_LENGTH:])
+        stepper = self._limited(self._stepper(clamp, without), own_words, never, corpus, order)
+        characters = write(stepper, prime, length, sampling, choose_seed(seed))
         if stepper.limits:
             characters = lines.within_limits(characters, prime, stepper.limits)
         if stop is not None:
@@ -92,6 +74,8 @@ class Writer:
                 raise CharRNNError(f"This model can never write {stop!r}. Choose another --stop")
             characters = lines.until(characters, stop, self.notify)
         return chain([prime], _on_one_thread(characters))
+
+    sample = _joined(stream)
 
     def suggest(
         self,
@@ -141,9 +125,7 @@ class Writer:
         require("--count", count, 1, 10**7)
         require("--length", length, 1)
         if length and self.record.is_list:
-            raise CharRNNError(
-                "This model writes items, so --length does nothing. Use --count or --max-length"
-            )
+            raise CharRNNError("For a list, --length does nothing. Use --count or --max-length")
         stepper, sampling = self._stepper(clamp, without), Sampling(temperature, top_k, top_p)
         order = Order(
             whole=whole or stepper.form.whole, prefix=prime, ends_with=ends_with, match=match, like=like,
@@ -176,25 +158,23 @@ class Writer:
     ) -> dict[str, float]:
         """Every symbol's probability of coming next, likeliest first."""
         stepper = self._stepper(without=without)
-        scores = stepper.scores(
-            stepper.read_text(self.alphabet.fit(prime, self.notify, self.record.item_end))
-        )
+        prime = self.alphabet.fit(prime, self.notify, self.record.item_end)
+        scores = stepper.scores(stepper.read_text(prime))
         chances = probabilities(scores, Sampling(temperature))
         return {self.record.alphabet[each]: float(chances[each]) for each in (-scores).argsort(kind="stable")}
 
     def _stepper(self, clamps: Sequence[str] = (), without: Sequence[str] = ()) -> Stepper:
-        return Stepper(
-            self.record, self._weights, self.alphabet, [*map(Clamp.parse, _several(clamps))], without
-        )
+        parsed = [*map(Clamp.parse, several(clamps))]
+        return Stepper(self.record, self._weights, self.alphabet, parsed, without)
 
     def _limited(
         self, stepper: Stepper, own_words: bool, never: Sequence[str], corpus: Place, order: Order
     ) -> Stepper:
         """The corpus is read only if it is named, or the model keeps none of its words."""
         if not own_words:
-            return stepper.limited(never=_several(never))
+            return stepper.limited(never=several(never))
         source = self.record.own if self.record.own and not corpus else self._split(corpus).corpus
-        return stepper.limited(allowed_words(source, order), _several(never))
+        return stepper.limited(allowed_words(source, order), several(never))
 
     def _neighbours(self, corpus: Place, whole: Whole | None) -> Neighbours:
         neighbours = Neighbours()
@@ -211,7 +191,7 @@ class Writer:
         return split
 
 
-def _several(values: Sequence[str]) -> Sequence[str]:
+def several(values: Sequence[str]) -> Sequence[str]:
     return [values] if isinstance(values, str) else values
 
 

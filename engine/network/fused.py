@@ -27,17 +27,17 @@ class FusedLSTM:
 
     def __init__(self, layer: Layer) -> None:
         self._units = len(layer.w_hh)
-        self.scale = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), self._units)
-        self.shift = 1 - self.scale
-        self.weights = stack(layer.w_xh, layer.w_hh, bias=layer.b_xh + layer.b_hh)
-        self.weights *= self.scale
+        self._scale = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), self._units)
+        self._shift = 1 - self._scale
+        self._weights = stack(layer.w_xh, layer.w_hh, bias=layer.b_xh + layer.b_hh)
+        self._weights *= self._scale
 
     def __call__(self, x: Floats, h: Floats, c: Floats) -> dict[str, Floats]:
         n = self._units
-        gates = affine(x, h, stacked=self.weights)
+        gates = affine(x, h, stacked=self._weights)
         np.tanh(gates, gates)
-        gates *= self.scale
-        gates += self.shift
+        gates *= self._scale
+        gates += self._shift
         i, f, g, o = gates[..., :n], gates[..., n : 2 * n], gates[..., 2 * n : -n], gates[..., -n:]
         c = f * c + i * g
         return {"hidden": o * np.tanh(c), "cell": c, "input": i, "forget": f, "candidate": g, "output": o}
@@ -54,20 +54,19 @@ class FusedHead:
         head, bias = weights["head.weight"].T, weights["head.bias"]
         if shape.gated:
             halved = np.append(np.full(shape.embedding, 0.5, np.float32), np.float32(1))
-            self.short_cut = np.asfortranarray(head[shape.hidden :])
+            self._short_cut = np.asfortranarray(head[shape.hidden :])
             head = np.hstack([head, weights["gate.weight"].T * halved])
             bias = np.concatenate([bias, weights["gate.bias"] * halved])
-        self.weights = stack(
-            head[shape.hidden :], head[: shape.hidden], bias=bias
-        )  # for x, then h, as in the LSTM
+        # For x, then h, as in the LSTM.
+        self._weights = stack(head[shape.hidden :], head[: shape.hidden], bias=bias)
 
     def __call__(self, h: Floats, x: Floats, recalled: int | Ids) -> Floats:
         if not self._shape.contexts:
-            return affine(h, stacked=self.weights)
-        outputs = affine(x, h, stacked=self.weights)
+            return affine(h, stacked=self._weights)
+        outputs = affine(x, h, stacked=self._weights)
         if not self._shape.gated:
             return outputs
-        scores: Floats = (np.tanh(outputs[..., self._symbols : -1]) * x).dot(self.short_cut)
+        scores: Floats = (np.tanh(outputs[..., self._symbols : -1]) * x).dot(self._short_cut)
         scores += outputs[..., : self._symbols]
         if isinstance(recalled, int):
             if recalled != NOTHING:

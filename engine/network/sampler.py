@@ -1,26 +1,29 @@
-"""Writing text, a character at a time. gumbel.py has a quicker form of the same loop."""
+"""Writing text, a character at a time: score every symbol, draw one, read it, and go round again."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 
-from charrnn.engine.common.arrays import Floats
+from charrnn.engine.common.arrays import Floats, Ids
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.values.settings import Sampling
 
 _WAITS_AT_ONCE = 1 << 14
-COLDEST = 1e-30  # below this, the temperature counts as 0
+COLDEST, _HOTTEST = 1e-30, 1e30  # a temperature below the one counts as 0, and above the other would overflow
 
 
 def write(stepper: Stepper, prime: str, length: int, sampling: Sampling, seed: int) -> Iterator[str]:
-    """The characters that follow `prime`."""
+    """The characters that follow `prime`. Each is the one that `draw` would pick from the `probabilities`."""
+    symbols = stepper.alphabet.symbols
     state = stepper.read_text(prime or stepper.opening)  # 1. Read.
     for position in range(len(prime), len(prime) + length):
         scores = stepper.scores(state)  # 2. Score every symbol.
-        chances = probabilities(scores, sampling)  # 3. Divide by the temperature, and take the softmax.
-        symbol = draw(chances, seed, position)  # 4. Draw.
-        yield stepper.alphabet.symbols[symbol]
+        block, place = divmod(position, _positions_in_block(len(symbols)))
+        if not place or position == len(prime):
+            noise = _noise(_waiting_times(seed, block, len(symbols)), sampling)
+        symbol = int((shortlisted(scores, sampling) + noise[place]).argmax())  # 3. Draw, at the temperature.
+        yield symbols[symbol]
         state = stepper.read(state, symbol)  # Read what was drawn, and go round again.
 
 
@@ -39,8 +42,16 @@ def draw(chances: Floats, seed: int, position: int) -> int:
     It is a race: every symbol gets a random waiting time, divided by its probability, and the first to arrive
     wins. The times depend only on the seed and the place in the text, so any stretch can be replayed.
     """
-    block, place = divmod(position, positions_in_block(len(chances)))
-    return int((chances / waiting_times(seed, block, len(chances))[place]).argmax())
+    block, place = divmod(position, _positions_in_block(len(chances)))
+    return int((chances / _waiting_times(seed, block, len(chances))[place]).argmax())
+
+
+def draw_each(scores: Floats, sampling: Sampling, rng: np.random.Generator) -> Ids:
+    """One symbol for each row of `scores`."""
+    symbols: Ids = (
+        shortlisted(scores, sampling) + _noise(_random_waits(rng, scores.shape), sampling)
+    ).argmax(-1)
+    return symbols
 
 
 def surprise(scores: Floats, symbol: int) -> float:
@@ -64,15 +75,25 @@ def shortlisted(scores: Floats, sampling: Sampling) -> Floats:
     return result
 
 
-def positions_in_block(symbols: int) -> int:
+def _noise(waits: Floats, sampling: Sampling) -> Floats:
+    """A speed trick: drawing without working out the softmax.
+
+    `draw` takes the largest probability / waiting time. In logs, and times the temperature, that is the largest
+    score − temperature × log(waiting time). The second term, Gumbel noise, can be made ahead in bulk.
+    """
+    noise: Floats = np.log(waits) * -min(sampling.temperature, _HOTTEST)
+    return noise
+
+
+def _positions_in_block(symbols: int) -> int:
     return _WAITS_AT_ONCE // symbols + 1
 
 
 @lru_cache(4)
-def waiting_times(seed: int, block: int, symbols: int) -> Floats:
+def _waiting_times(seed: int, block: int, symbols: int) -> Floats:
     """(positions, symbols), for one block of positions."""
-    return random_waits(np.random.default_rng([seed, block]), (positions_in_block(symbols), symbols))
+    return _random_waits(np.random.default_rng([seed, block]), (_positions_in_block(symbols), symbols))
 
 
-def random_waits(rng: np.random.Generator, size: tuple[int, ...]) -> Floats:
+def _random_waits(rng: np.random.Generator, size: tuple[int, ...]) -> Floats:
     return rng.standard_exponential(size).astype(np.float32).clip(min=1e-30)

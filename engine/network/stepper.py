@@ -4,7 +4,7 @@ At that size a call's overhead is most of the cost, and numpy's is lower than Py
 Every array may have a leading batch dimension, to read many texts at once.
 """
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from copy import copy
 from functools import cached_property, partial
 from itertools import accumulate
@@ -48,10 +48,6 @@ class State(NamedTuple):
         layers = [{name: layer[name][which] for name in STATES if name in layer} for layer in self.layers]
         return State(layers, self.embedded[which], self.trail)
 
-    def repeated(self, count: int) -> "State":
-        """A single text's state, as a batch."""
-        return side_by_side([self]).take(np.zeros(count, int))
-
 
 def side_by_side(states: Sequence[State]) -> State:
     """Single texts' states, as one batch."""
@@ -79,12 +75,12 @@ class Stepper:
             shape.require_unit(clamp.unit)
         self._end_id = alphabet.index.get(self.item_end)
         self.contexts = ContextReader(alphabet, shape)
-        self.table = weights["table"]
+        self._table = weights["table"]
         self.switches = Switches(shape, without)
         self.own, self._form = record.own, record.form
         self._lean = record.own and lean_to(alphabet.symbols, record.own)
         self.limits: Limits | None = None
-        self.head = FusedHead(shape, weights)
+        self._head = FusedHead(shape, weights)
         self._layers: list[Callable[[Floats, Floats, Floats], dict[str, Floats]]] = []
         for number in range(shape.layers):
             names = ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
@@ -99,21 +95,12 @@ class Stepper:
         other.switches = Switches(self.shape, sources)
         return other
 
-    def limited(self, only: Iterable[str] = (), never: Sequence[str] = ()) -> "Stepper":
+    def limited(self, only: Collection[str] = (), never: Sequence[str] = ()) -> "Stepper":
         """The same network, writing no word but those of `only`, if it has any, and nothing of `never`."""
-        free, other = copy(self), copy(self)
-        free.limits = None
-        other.limits = (
-            Limits(self.alphabet.symbols, only, never, free._chances_along) if only or never else None
-        )
+        other = copy(self)
+        if only or never:
+            other.limits = Limits(self.alphabet.symbols, only, never, self._chances_along)
         return other
-
-    @property
-    def plain_lstm(self) -> FusedLSTM | None:
-        """Its one layer, if that is an LSTM that nothing clamps, resets or switches off."""
-        layer, *others = self._layers
-        is_left_alone = self.switches.all_on and not (self._clamps or self.item_end)
-        return layer if isinstance(layer, FusedLSTM) and is_left_alone and not others else None
 
     def blank(self, batch: int | None = None) -> State:
         """All zeros."""
@@ -130,10 +117,8 @@ class Stepper:
         if symbol == self._end_id:
             return self.start()
         trail, rows = self.contexts.read(state.trail, symbol)
-        tail = (
-            state.tail[-TAIL:] + self.alphabet.symbols[symbol : symbol + 1]
-        )  # the start symbol adds nothing
-        return self._step(state, rows, trail, tail)
+        char = self.alphabet.symbols[symbol : symbol + 1]  # none, for the start symbol
+        return self._step(state, rows, trail, state.tail[-TAIL:] + char)
 
     @property
     def opening(self) -> str:
@@ -166,31 +151,26 @@ class Stepper:
 
     def scores(self, state: State, recalled: Ids | None = None, tails: Sequence[str] = ()) -> Floats:
         """One for each symbol that could come next. A batch needs its `recalled` characters and its texts' `tails`."""
-        raised = state.trail.recalled if recalled is None else recalled
-        scores = self.head(
-            state.layers[-1]["hidden"], state.embedded, raised if self.switches.recall else NOTHING
-        )
-        for bias in self.wording:
-            scores += bias(state.tail) if recalled is None else np.array([*map(bias, tails)] or 0, np.float32)
+        if not self.switches.recall:
+            raised: int | Ids = NOTHING
+        else:
+            raised = state.trail.recalled if recalled is None else recalled
+        scores = self._head(state.layers[-1]["hidden"], state.embedded, raised)
+        for bias in (self._lean if self.switches.lookups else None, self.limits):
+            if bias:
+                scores += bias(state.tail) if recalled is None else np.array([*map(bias, tails)])
         return scores
-
-    @property
-    def wording(self) -> list[Callable[[str], Floats]]:
-        """What is added to the network's own scores: each is worked out from the text's tail."""
-        return [each for each in (self._lean if self.switches.lookups else None, self.limits) if each]
 
     def _chances_along(self, word: str) -> Floats:
         """The probabilities before and after each of its letters, where nothing else has been read."""
-        states = accumulate(
-            self.alphabet.encode(word).tolist(),
-            self.read,
-            initial=self.read_text("" if self.item_end else " "),
-        )
+        before = self.read_text("" if self.item_end else " ")
+        states = accumulate(self.alphabet.encode(word).tolist(), self.read, initial=before)
         return np.array([_softmax(self.scores(state)) for state in states])
 
     def _step(self, state: State, rows: list[int] | Ids, trail: Trail, tail: str = "") -> State:
         switches = self.switches
-        x = embedded = switches.row_weights.dot(self.table.take(switches.rows(rows), axis=0))  # a quick sum
+        rows = rows if switches.recall else switches.rows(rows)
+        x = embedded = switches.row_weights.dot(self._table.take(rows, 0))  # a product sums them quickly
         if not switches.memory:
             state = self.blank(len(x) if x.ndim > 1 else None)
         layers: list[dict[str, Floats]] = []

@@ -31,7 +31,7 @@ class Switches:
             raise CharRNNError(
                 f"This {shape} has no {each} to switch off. --without takes {', '.join(switches_of(shape))}"
             )
-        self._shape, self.all_on = shape, not off
+        self._shape = shape
         self.memory = "memory" not in off
         self.lookups = "lookups" not in off
         self.recall = not off & {"lookups", "recall"}

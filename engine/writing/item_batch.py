@@ -65,6 +65,6 @@ class ItemBatch:
         return part
 
     def _score(self, recalled: Ids) -> None:
-        pairs = zip(self.numbers.tolist(), self.texts, strict=True) if self._stepper.wording else ()
+        pairs = zip(self.numbers.tolist(), self.texts, strict=True)
         tails = [self._origins[number].tail + text for number, text in pairs]
         self.scores: Floats = self._stepper.scores(self._state, recalled, tails)  # (items, symbols)

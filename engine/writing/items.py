@@ -9,8 +9,7 @@ from charrnn.corpora.words import is_obscene
 from charrnn.engine.common.errors import CharRNNError, Notify
 from charrnn.engine.common.modes import END
 from charrnn.engine.common.slices import Sliced
-from charrnn.engine.network.gumbel import draw_each
-from charrnn.engine.network.sampler import write
+from charrnn.engine.network.sampler import draw_each, write
 from charrnn.engine.network.stepper import State, Stepper
 from charrnn.engine.reading.normalising import normalise
 from charrnn.engine.text.alphabet import Alphabet, name_some
@@ -154,19 +153,10 @@ def short_sample(stepper: Stepper, prime: str, length: int, sampling: Sampling, 
 def _variants(order: Order) -> list[Order]:
     """An item's relatives keep its start or its end."""
     like = order.like
-    if not like:
-        return [order]
-    kept = {max(1, len(like) // 2), max(1, 2 * len(like) // 3)}
-    starts = [
-        replace(order, prefix=like[:n])
-        for n in kept
-        if like[:n].startswith(order.prefix) and n <= order.max_length
-    ]
-    ends = [
-        replace(order, ends_with=like[-n:])
-        for n in kept
-        if like[-n:].endswith(order.ends_with) and n <= order.max_length
-    ]
+    sizes = {max(1, len(like) // 2), max(1, 2 * len(like) // 3)} if like else ()
+    kept = [size for size in sizes if size <= order.max_length]
+    starts = [replace(order, prefix=like[:n]) for n in kept if like[:n].startswith(order.prefix)]
+    ends = [replace(order, ends_with=like[-n:]) for n in kept if like[-n:].endswith(order.ends_with)]
     return [*starts, *ends] or [order]
 
 

@@ -55,7 +55,7 @@ def state_after(stepper: Stepper, text: str) -> State:
 
 def suggest(
     stepper: Stepper,
-    text: str | State,
+    text: str,
     count: int,
     sampling: Sampling,
     seed: int,
@@ -65,8 +65,6 @@ def suggest(
 
     Those that make a line of the text, or of the corpus, are given only for want of others.
     """
-    if isinstance(text, State):
-        text = text.tail
     rng, state, frame = np.random.default_rng(seed), state_after(stepper, text), _Suggestion(text)
     begun = text[text.rfind(END) + 1 :]
     old = {*map(fingerprint, text[-50 * REACH :].split(END)), *(stepper.own.seen if stepper.own else ())}

@@ -56,9 +56,8 @@ class Neighbours:
     def __contains__(self, item: object) -> bool:
         """In either case."""
         wanted = hash(_spaced(str(item)).casefold())
-        return bool(len(self._hashes)) and bool(
-            self._hashes.take(self._hashes.searchsorted(wanted), mode="clip") == wanted
-        )
+        place = self._hashes.searchsorted(wanted)
+        return wanted in self._hashes[place : place + 1]
 
     def is_well_formed(self, item: str, order: Order) -> bool:
         """Not `AxlfNater`, if in the list capitals only begin words; nor `Celery`, if it is a list of names.
@@ -80,20 +79,11 @@ class Neighbours:
         nearest = [Neighbour("", sys.maxsize)] * len(items)
         folded = [_spaced(item).casefold() for item in items]
         for block in self._blocks if items else ():
-            table = cdist(
-                folded,
-                block.casefold().split(END),
-                scorer=Levenshtein.distance,
-                dtype=np.int16,
-                score_cutoff=within,
-            )
-            listed = block.split(END)
-            found = map(
-                Neighbour, (listed[place] for place in table.argmin(axis=1)), table.min(axis=1).tolist()
-            )
-            nearest = [
-                new if new.distance < old.distance else old for old, new in zip(nearest, found, strict=True)
-            ]
+            listed, lower = block.split(END), block.casefold().split(END)
+            table = cdist(folded, lower, scorer=Levenshtein.distance, dtype=np.int16, score_cutoff=within)
+            for number, place in enumerate(table.argmin(axis=1).tolist()):
+                if (distance := int(table[number, place])) < nearest[number].distance:
+                    nearest[number] = Neighbour(listed[place], distance)
             yield
         return nearest
 
@@ -103,18 +93,15 @@ def _spaced(item: str) -> str:
     return " ".join(item.split())
 
 
+def _kind(char: str) -> str:
+    if unicodedata.category(char)[0] in "LM":
+        return "A" if char.isupper() else "a"
+    return "0" if char.isdigit() else char
+
+
 def _joints(item: str) -> set[str]:
     """Which kinds of character follow which, such as "aA" for a capital after a small letter; and two other flaws."""
-    kinds = "".join(
-        "A"
-        if char.isupper()
-        else "a"
-        if unicodedata.category(char)[0] in "LM"
-        else "0"
-        if char.isdigit()
-        else char
-        for char in item
-    )
+    kinds = "".join(map(_kind, item))
     joints = {first + second for first, second in pairwise(kinds)}
     if re.search(r"([^\W\d])\1\1", item.casefold()):
         joints.add("a letter thrice")

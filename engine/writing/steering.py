@@ -15,7 +15,7 @@ import numpy as np
 from charrnn.engine.common.arrays import Floats, Ids
 from charrnn.engine.common.modes import END, LONGEST_ITEM
 from charrnn.engine.common.slices import Sliced
-from charrnn.engine.network.gumbel import draw_each
+from charrnn.engine.network.sampler import draw_each
 from charrnn.engine.network.stepper import State, Stepper
 from charrnn.engine.values.form import LONGEST_RECORD
 from charrnn.engine.values.order import ANY_LENGTH, Order

@@ -14,95 +14,60 @@ from charrnn.tui.cli.output import AsJson, Text, notify, write, write_json
 from charrnn.tui.cli.query import Without, load
 from charrnn.tui.cli.train import MovedCorpus
 
+_LENGTH = "How many new characters, or with --stop or --count the limit. Default: 500."
+_COUNT = "How many items, lines, sentences or records. Default with any filter, or for a list: 10."
+_CLAMP = "Hold a unit at a value: LAYER:hidden|cell:UNIT=VALUE. Can be repeated."
+Temperature = Annotated[float, Parameter(help="0 takes the top choice; higher is wilder. Default: 0.8.")]
+Seed = Annotated[int | None, Parameter(help="The same seed gives the same text.")]
 OwnWords = Annotated[bool, Parameter(help="Write only words that the corpus or the prime has.")]
-Never = Annotated[
-    list[str] | None,
-    Parameter(allow_leading_hyphen=True, help="Never write this word or phrase. Can be repeated."),
-]
+Never = Annotated[list[str] | None, Parameter(help="Never write this word or phrase. Can be repeated.")]
 
 
 def sample(
     model: str,
     /,
     *,
-    prime: Text = "",
-    length: int | None = None,
-    stop: Text | None = None,
-    temperature: float = DEFAULT_TEMPERATURE,
-    top_k: int | None = None,
-    top_p: float | None = None,
-    seed: int | None = None,
-    count: int | None = None,
-    whole: Whole | None = None,
+    prime: Annotated[Text, Parameter(help="The text to go on from, or how each item starts.")] = "",
+    length: Annotated[int | None, Parameter(help=_LENGTH)] = None,
+    stop: Annotated[Text | None, Parameter(help="End after the first time that it writes this.")] = None,
+    temperature: Temperature = DEFAULT_TEMPERATURE,
+    top_k: Annotated[int | None, Parameter(help="Draw only from this many likeliest characters.")] = None,
+    top_p: Annotated[
+        float | None, Parameter(help="Or from the likeliest that add up to this chance.")
+    ] = None,
+    seed: Seed = None,
+    count: Annotated[int | None, Parameter(help=_COUNT)] = None,
+    whole: Annotated[Whole | None, Parameter(help="A text's items. The default suits its corpus.")] = None,
     own_words: OwnWords = False,
     never: Never = None,
-    new_only: bool = False,
-    ends_with: Text = "",
-    match: Text = "",
-    min_length: int = 1,
-    max_length: int | None = None,
-    min_distance: int = 0,
-    like: Text = "",
-    nearest: bool = False,
+    new_only: Annotated[
+        bool, Parameter(help="Only distinct, well-formed items that the corpus lacks.")
+    ] = False,
+    ends_with: Annotated[Text, Parameter(help="How each item ends.")] = "",
+    match: Annotated[Text, Parameter(help="Text, or a regular expression, to be found in each item.")] = "",
+    min_length: Annotated[int, Parameter(help="The fewest characters in an item.")] = 1,
+    max_length: Annotated[int, Parameter(help="The most characters in an item.")] = ANY_LENGTH,
+    min_distance: Annotated[int, Parameter(help="Letters between an item and any of the corpus's.")] = 0,
+    like: Annotated[Text, Parameter(help="Write close relatives of this item.")] = "",
+    nearest: Annotated[bool, Parameter(help="After each item and a tab, the corpus's nearest one.")] = False,
     corpus: MovedCorpus = None,
-    clamp: list[str] | None = None,
+    clamp: Annotated[list[str] | None, Parameter(help=_CLAMP)] = None,
     without: Without = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write running text; whole lines, sentences or records; or a list's items.
-
-    Parameters
-    ----------
-    prime: str
-        The text to go on from, or how each item starts.
-    length: int | None
-        How many new characters, or with --stop or --count the limit. Default: 500.
-    stop: str | None
-        End after the first time that it writes this.
-    temperature: float
-        0 takes the top choice; higher is wilder. Default: 0.8.
-    top_k: int | None
-        Draw only from this many likeliest characters.
-    top_p: float | None
-        Draw only from the likeliest characters that add up to this probability.
-    seed: int | None
-        The same seed gives the same text.
-    count: int | None
-        How many items, lines, sentences or records. Default with any filter, or for a list: 10.
-    whole: Whole | None
-        What a text model's items are. Default: what its corpus is made of.
-    new_only: bool
-        Only distinct, well-formed items that are not in the corpus.
-    ends_with: str
-        How each item ends.
-    match: str
-        Text, or a regular expression, to be found in each item.
-    min_length: int
-        The fewest characters in an item.
-    max_length: int | None
-        The most characters in an item.
-    min_distance: int
-        How many letters each item must be from every one in the corpus.
-    like: str
-        Write close relatives of this item.
-    nearest: bool
-        After each item and a tab, print the nearest one in the corpus.
-    clamp: list[str] | None
-        Hold a unit at a value: LAYER:hidden|cell:UNIT=VALUE. Can be repeated.
-    """
+    """Write running text; whole lines, sentences or records; or a list's items."""
     loaded, chosen = load(model), choose_seed(seed)
     how: dict[str, Any] = {
         "temperature": temperature, "top_k": top_k, "top_p": top_p, "seed": chosen, "clamp": clamp or (),
         "without": without or (), "own_words": own_words, "never": never or (),
     }  # fmt: skip
-    has_order = any((whole, new_only, ends_with, match, min_distance, like, nearest, min_length != 1))
-    if loaded.record.is_list or has_order or count is not None or max_length is not None:
+    has_order = any((whole, new_only, ends_with, match, min_distance, like, nearest))
+    if loaded.record.is_list or has_order or (count, min_length, max_length) != (None, 1, ANY_LENGTH):
         if stop is not None:
             raise CharRNNError("Items, lines and records end by themselves. Leave out --stop")
         items = loaded.items(
             10 if count is None else count, prime, whole=whole, new_only=new_only, ends_with=ends_with, match=match,
-            min_length=min_length, max_length=ANY_LENGTH if max_length is None else max_length,
-            min_distance=min_distance, like=like, length=length,
+            min_length=min_length, max_length=max_length, min_distance=min_distance, like=like, length=length,
             corpus=None if nearest and not (new_only or min_distance or own_words) else corpus, **how,
         )  # fmt: skip
         near = [each.item for each in loaded.nearest(items, corpus, whole)] if nearest else []
@@ -130,8 +95,8 @@ def suggest(
     *,
     prime: Annotated[Text, Parameter(help="The text so far.")] = "",
     count: Annotated[int, Parameter(help="Default: 5.")] = 5,
-    temperature: Annotated[float, Parameter(help="Default: 0.8.")] = DEFAULT_TEMPERATURE,
-    seed: Annotated[int | None, Parameter(help="The same seed gives the same lines.")] = None,
+    temperature: Temperature = DEFAULT_TEMPERATURE,
+    seed: Seed = None,
     own_words: OwnWords = False,
     never: Never = None,
     as_json: AsJson = False,

@@ -9,9 +9,8 @@ import pytest
 from charrnn.engine import CharRNNError, train
 from charrnn.engine.network import cells
 from charrnn.engine.network.fused import FusedLSTM
-from charrnn.engine.network.gumbel import draw_each, write_quickly
 from charrnn.engine.network.model import Network
-from charrnn.engine.network.sampler import probabilities, surprise, write
+from charrnn.engine.network.sampler import draw, draw_each, probabilities, surprise, write
 from charrnn.engine.network.scorer import Scorer
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.session.marks import loop_start
@@ -172,10 +171,13 @@ def test_a_prefix_that_cannot_be_written_is_refused(list_model):
 @pytest.mark.parametrize(
     "sampling", [Sampling(), Sampling(0), Sampling(2, top_k=5), Sampling(1.3, top_p=0.9)]
 )
-def test_the_quick_loop_writes_what_the_plain_one_does(model, sampling):
+def test_the_quick_draw_picks_what_the_plain_one_does(model, sampling):
     stepper = Stepper(model.record, model_file.read(model.path).best, model.alphabet)
-    plain, quick = ("".join(loop(stepper, "The ", 1500, sampling, 3)) for loop in (write, write_quickly))
-    assert plain == quick
+    state = stepper.read_text("The ")
+    for position, char in enumerate(write(stepper, "The ", 1500, sampling, 3), len("The ")):
+        symbol = draw(probabilities(stepper.scores(state), sampling), 3, position)
+        assert model.alphabet.symbols[symbol] == char
+        state = stepper.read(state, symbol)
 
 
 def test_the_fused_lstm_equals_the_textbook_one():

@@ -69,7 +69,7 @@ def test_a_source_can_be_switched_in_the_middle_of_a_text(model):
     forgetful = whole.without(["memory"])
     state = forgetful.read(whole.read_text(TEXT[:-1]), network.alphabet.index[TEXT[-1]])
     assert forgetful.scores(state) == pytest.approx(forgetful.scores(forgetful.read_text(TEXT)))
-    assert whole.switches.all_on and forgetful.without([]).switches.all_on
+    assert whole.switches.memory and forgetful.without([]).switches.memory
 
 
 @pytest.mark.parametrize("command", [["sample"], ["predict"], ["score", "text.txt"]])

@@ -7,7 +7,7 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 from charrnn.corpora.words import is_obscene
-from charrnn.engine import load
+from charrnn.engine import load, train
 from charrnn.engine.common.slices import finish
 from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.values.options import Options
@@ -103,8 +103,10 @@ def test_a_new_name_is_an_ordinary_word_only_if_the_list_is_of_those(items, may_
     assert neighbours.is_well_formed("Celimo", Order()) and not neighbours.is_rude
 
 
-def test_nothing_obscene_is_offered():
+def test_nothing_obscene_is_offered_but_from_a_list_of_such():
     rude = codecs.decode("Fuvg", "rot13")
-    ready = load("names-ready")
-    assert any(is_obscene(ready.sample(rude[:3], 3, seed=seed).split("\n")[0]) for seed in range(60))
-    assert not any(map(is_obscene, ready.items(300, rude[:3], seed=0)))
+    items = [f"{rude} {name}" for name in made_up_names()[:30]] + made_up_names()[::10]
+    learned = train(saved("\n".join(items)), steps=40, mode="list", **SMALL)
+    assert is_obscene(learned.sample(length=500, seed=0))
+    assert not any(map(is_obscene, learned.items(100, seed=0)))
+    assert any(map(is_obscene, learned.items(100, new_only=True, seed=0)))
