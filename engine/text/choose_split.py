@@ -11,10 +11,8 @@ from charrnn.engine.common.places import Place
 from charrnn.engine.text.batches import Spans, gaps_between
 from charrnn.engine.text.corpus import Corpus, reload_corpus
 from charrnn.engine.text.fingerprints import fingerprints_of, heldout_passages, search, unpacked, unread
-from charrnn.engine.text.list_split import ListSplit
 from charrnn.engine.text.lists import distinct_items
-from charrnn.engine.text.split import Split
-from charrnn.engine.text.text_split import TextSplit
+from charrnn.engine.text.split import ListSplit, Split, TextSplit
 from charrnn.engine.values.record import Fingerprints, Record
 
 _USUAL_HOLDOUT = 100_000  # characters
@@ -29,14 +27,15 @@ def new_split(corpus: Corpus, fraction: float | None, seed: int, parent: Record 
         return fresh
     known, plan = _fingerprints(parent, corpus), parent.plan
     is_same_text = corpus.source.sha256 == parent.source.sha256
-    is_same_choice = (fresh.holdout, fresh.blocks) == (plan.holdout, plan.holdout_blocks) and (
-        seed == plan.seed or not parent.is_list
-    )
-    if fraction == 0 or parent.mode != corpus.mode or (is_same_text and is_same_choice and not known.carried):
+    is_same_mode = corpus.mode == parent.mode  # a list's hashes say nothing about a text's passages
+    is_same_size = (fresh.holdout, fresh.blocks) == (plan.holdout, plan.holdout_blocks)
+    is_same_choice = is_same_mode and is_same_size and (seed == plan.seed or not parent.is_list)
+    if fraction == 0 or (is_same_text and is_same_choice and not known.carried):
         fresh.earlier = replace(known, carried=False)
         return fresh
-    is_other_text = not is_same_text and corpus.source.paths != parent.source.paths
-    return _carried_split(corpus, known, fresh, seed, unknown_is_new=is_other_text or bool(known.trained))
+    would_be_known = is_same_mode and bool(known.trained)
+    is_other_text = not is_same_text and (would_be_known or corpus.source.paths != parent.source.paths)
+    return _carried_split(fresh, known, seed, unknown_is_new=is_other_text)
 
 
 def stored_split(record: Record, moved_to: Place = None, report: Report = quiet) -> Split:
@@ -54,7 +53,7 @@ def stored_split(record: Record, moved_to: Place = None, report: Report = quiet)
     if 2 * left.holdout >= fresh.holdout:  # holding out new text as well would only move the loss
         return left
     is_other_text = bool(known.trained) and corpus.source.paths != record.source.paths
-    return _carried_split(corpus, known, fresh, plan.seed, unknown_is_new=is_other_text)
+    return _carried_split(fresh, known, plan.seed, unknown_is_new=is_other_text)
 
 
 def _fresh_split(corpus: Corpus, fraction: float | None, seed: int) -> Split:
@@ -77,23 +76,23 @@ def _sized_split(corpus: Corpus, holdout: int, blocks: int, seed: int) -> Split:
     return TextSplit(corpus, holdout, blocks)
 
 
-def _carried_split(
-    corpus: Corpus, known: Fingerprints, fresh: Split, seed: int, unknown_is_new: bool
-) -> Split:
+def _carried_split(fresh: Split, known: Fingerprints, seed: int, unknown_is_new: bool) -> Split:
     """What was held out before, and as much of what `fresh` holds out as is new.
 
     If the old training text is not found, what stands in its place may be the same text in another form.
     That counts as new only with `unknown_is_new`.
     """
-    offered, kept = heldout_passages(fresh), search(corpus, unpacked(known.heldout)).hashes
+    corpus, offered = fresh.corpus, heldout_passages(fresh)
+    kept = search(corpus, unpacked(known.heldout)).hashes
     is_new, share_found = unread(corpus, offered, unpacked(known.trained))
     is_new &= unknown_is_new or share_found > 0.5
-    if is_new.any() and is_new.all() and not len(kept):
+    # A tiny text offers no whole passage, so the text as a whole is judged.
+    is_all_new = is_new.all() if len(is_new) else unknown_is_new and not share_found
+    if is_all_new and not len(kept):
         fresh.earlier = replace(known, carried=False)
         return fresh
-    return _found_split(
-        corpus, replace(known, heldout=np.union1d(kept, offered.hashes[is_new]).tobytes()), seed
-    )
+    heldout = np.union1d(kept, offered.hashes[is_new])
+    return _found_split(corpus, replace(known, heldout=heldout.tobytes()), seed)
 
 
 def _found_split(corpus: Corpus, known: Fingerprints, seed: int) -> Split:

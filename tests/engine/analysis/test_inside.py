@@ -13,7 +13,7 @@ from charrnn.engine.analysis.baseline import counting_loss
 from charrnn.engine.analysis.units import feature_values
 from charrnn.engine.common.slices import finish
 from charrnn.engine.text.corpus import load_corpus
-from charrnn.engine.text.text_split import TextSplit
+from charrnn.engine.text.split import TextSplit
 from charrnn.engine.values.history import Point
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.results import Copy

@@ -166,6 +166,21 @@ def test_a_child_is_scored_on_what_its_parent_has_not_read(model, mode):
         assert scored(new_split(other, 0.3, 7, parent)) == scored(new_split(other, 0.3, 7))
 
 
+@pytest.mark.parametrize(("before", "after"), [("list", "text"), ("text", "list")])
+def test_a_child_in_the_other_mode_is_not_scored_on_its_parents_text(model, before, after):
+    lines = new_lines(random.Random(0), 400, "text")
+    parent = record_of(new_split(read(lines[:200], before), None, 0), model)
+    assert new_split(read(lines[:200], after), None, 0, parent).holdout == 0
+    assert new_split(read(lines[200:], after, "other.txt"), None, 0, parent).holdout > 0
+
+
+@pytest.mark.parametrize("fraction", [None, 0.1])
+def test_a_tiny_new_text_is_not_said_to_have_been_read(model, fraction):
+    corpus = read(new_lines(random.Random(0), 3, "text"), "text")
+    split = new_split(corpus, fraction, 0, model.record)
+    assert not split.earlier.carried and split.holdout == new_split(corpus, fraction, 0).holdout
+
+
 @pytest.mark.parametrize("mode", ["list", "text"])
 def test_fingerprints_stay_small_and_safe_on_a_corpus_too_large_for_them(model, monkeypatch, mode):
     monkeypatch.setattr(fingerprints, "_MOST_HELDOUT", 256)
