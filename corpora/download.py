@@ -2,11 +2,10 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 import pooch
-from requests import exceptions
+from requests import exceptions, get
 
 from charrnn.corpora import catalogue
 
@@ -18,32 +17,22 @@ class DownloadError(Exception):
     """The file could not be had; the message says how to supply it by hand."""
 
 
-@dataclass
-class _Bar:
-    """The part of tqdm's interface that pooch calls."""
-
-    report: Callable[[float], None]
-    size: int
-    total: int = 0
-    done: int = 0
-
-    def update(self, count: int) -> None:
-        self.done += count
-        self.report(min(1.0, self.done / self.size))
-
-    def reset(self) -> None: ...
-
-    def close(self) -> None: ...
-
-
 def fetch(entry: catalogue.Download, target: Path, report: Callable[[float], None]) -> str:
     """The entry's text, from `target` when that already holds the right bytes."""
     url = f"{catalogue.HOST}/{entry.address}"
-    downloader = pooch.HTTPDownloader(progressbar=_Bar(report, entry.size), chunk_size=1 << 15, timeout=10)
+
+    def download(url: str, temporary: str, _: object) -> None:
+        """pooch's own downloader reports only to a tqdm bar."""
+        with get(url, stream=True, timeout=10) as response, Path(temporary).open("wb") as file:
+            response.raise_for_status()
+            for chunk in response.iter_content(1 << 15):
+                file.write(chunk)
+                report(min(1.0, file.tell() / entry.size))
+
     pooch.get_logger().disabled = True  # it writes to the terminal, over the screen
     for tries_left in reversed(range(_TRIES)):
         try:
-            pooch.retrieve(url, f"sha256:{entry.sha256}", target.name, target.parent, downloader=downloader)
+            pooch.retrieve(url, f"sha256:{entry.sha256}", target.name, target.parent, downloader=download)
             break
         except (OSError, ValueError) as error:
             if not (tries_left and isinstance(error, _MAY_PASS)):
@@ -60,6 +49,6 @@ def _cause(error: Exception) -> str:
         return "the download failed, as the server's certificate is not trusted (a proxy, or a wrong clock?)"
     if isinstance(error, exceptions.ConnectionError | exceptions.Timeout):
         return "the download failed, as the server could not be reached"
-    return (
-        f"the download failed ({error})" if isinstance(error, OSError) else "the download has the wrong hash"
-    )
+    if isinstance(error, OSError):
+        return f"the download failed ({error})"
+    return "the download has the wrong hash"

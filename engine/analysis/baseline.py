@@ -47,6 +47,5 @@ def _keys(batch: Batch) -> Iterator[Ids]:
     for back in range(1, _LONGEST + 1):
         yield context.copy()
         yield context * 1_000_003 + targets
-        context = (
-            context * 6_364_136_223_846_793_005 + batch.tokens[batch.context - back : -back][batch.scored] + 1
-        )
+        earlier = batch.tokens[batch.context - back : -back][batch.scored]
+        context = context * 6_364_136_223_846_793_005 + earlier + 1

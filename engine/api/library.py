@@ -9,6 +9,9 @@ from charrnn.engine.storage import model_file, paths, saved_runs
 from charrnn.engine.storage.notes import orphaned_notes, read_notes
 from charrnn.engine.values.results import Notes, RunSummary
 
+rename = saved_runs.rename_run
+delete = saved_runs.delete_run
+
 
 @dataclass(frozen=True)
 class CatalogueEntry:
@@ -38,14 +41,6 @@ def catalogue() -> Catalogue:
 def runs() -> list[str]:
     """The names of the saved runs, newest first."""
     return [path.stem for _, path in saved_runs.dated_paths()]
-
-
-def rename(run: str, new_name: str) -> None:
-    saved_runs.rename_run(run, new_name)
-
-
-def delete(run: str) -> None:
-    saved_runs.delete_run(run)
 
 
 def notes(run: str | None = None) -> list[Notes]:

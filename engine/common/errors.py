@@ -11,16 +11,6 @@ class CharRNNError(Exception):
     """An expected failure. Its message is one line that names the cause and the remedy."""
 
 
-class SeveralColumnsError(CharRNNError):
-    """The user must say which column of a table is the text."""
-
-    why = "no one column is plainly the text"
-
-    def __init__(self, message: str, examples: dict[str, tuple[str, ...]]) -> None:
-        super().__init__(message)
-        self.examples = examples  # the first values of each column
-
-
 class RecitesError(CharRNNError):
     """The model gives its corpus back, so the user must agree before it is shared."""
 

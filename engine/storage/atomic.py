@@ -18,9 +18,8 @@ class BusyError(CharRNNError):
 def refuse_to_replace(path: Path, force: bool, *inputs: Path | str) -> None:
     if not path.exists():
         return
-    if any(
-        other and Path(other).exists() and path.samefile(other) for other in (*inputs, *READY_PATHS.values())
-    ):
+    in_use = (Path(other) for other in (*inputs, *READY_PATHS.values()) if other)
+    if any(other.exists() and path.samefile(other) for other in in_use):
         raise CharRNNError(f"{path} is being read, so it cannot be the output. Choose another name")
     if not path.is_file():
         raise CharRNNError(f"{path} is not a file. Give a file's name")

@@ -12,7 +12,6 @@ from charrnn.corpora.catalogue import CORPORA, READY_MODELS
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.places import home
 from charrnn.engine.storage import atomic, model_file, notes
-from charrnn.engine.storage.atomic import locked
 from charrnn.engine.storage.paths import SUFFIX, run_path
 from charrnn.engine.values.record import Record
 from charrnn.engine.values.results import Notes, RunSummary
@@ -43,8 +42,8 @@ def seconds_left_now(record: Record, saved_at: float) -> float | None:
     return None if left is None else max(0.0, left - (time.time() - saved_at))
 
 
-def rename_run(name: str | Path, new_name: str) -> Path:
-    path = _own_run(name)
+def rename_run(run: str, new_name: str) -> Path:
+    path = _own_run(run)
     if not re.fullmatch(r"\w[\w .+-]{0,59}", new_name) or new_name in CORPORA or new_name in READY_MODELS:
         raise CharRNNError(
             f"{new_name!r} cannot name a run. Use letters, digits and dashes, and no catalogue name"
@@ -52,15 +51,15 @@ def rename_run(name: str | Path, new_name: str) -> Path:
     target = run_path(new_name)
     if target == path:
         return path
-    with locked(path), locked(target):
+    with atomic.locked(path), atomic.locked(target):
         if target.exists():
             raise CharRNNError(f"There is already a run named {new_name}. Choose another name")
         return path.rename(target)
 
 
-def delete_run(name: str | Path) -> None:
-    path = _own_run(name)
-    with locked(path):
+def delete_run(run: str) -> None:
+    path = _own_run(run)
+    with atomic.locked(path):
         with suppress(CharRNNError):  # a damaged run can still be deleted
             if notes.read_notes(run_id := model_file.read_record(path).id) != Notes():
                 notes.change_notes(run_id, lambda kept: replace(kept, deleted_run=path.stem))

@@ -78,9 +78,8 @@ class SavedRun:
         def write() -> None:
             try:
                 # A timed run never repeats bit for bit, so its latest table can be rounded too.
-                model_file.write(
-                    path, record, as_stored(best), as_stored(resume) if record.plan.seconds else resume
-                )
+                latest = as_stored(resume) if record.plan.seconds else resume
+                model_file.write(path, record, as_stored(best), latest)
                 self._saved_as = record.progress
             finally:
                 wait = (time.monotonic() - started) / _SAVE_SHARE

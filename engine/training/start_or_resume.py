@@ -108,9 +108,8 @@ def _claim(lock: ExitStack, design: Design, output: Path | None, force: bool) ->
                 f"A run is a safetensors file, not {output.suffix}. End its name in {paths.SUFFIX}"
             )
         lock.enter_context(atomic.locked(output))
-        atomic.refuse_to_replace(
-            output, force, *design.split.corpus.source.paths, design.parent.path if design.parent else ""
-        )
+        parent = design.parent.path if design.parent else ""
+        atomic.refuse_to_replace(output, force, parent, *design.split.corpus.source.paths)
         return output
     for path in saved_runs.fresh_run_paths(design.name):
         with suppress(atomic.BusyError), ExitStack() as attempt:

@@ -81,7 +81,7 @@ def test_the_history_exports_as_csv(model):
     model.export("loss.csv")
     rows = list(csv.DictReader(Path("loss.csv").read_text().splitlines()))
     found = [float(row["heldout_loss"]) for row in rows if row["heldout_loss"]]
-    assert found == pytest.approx([point.loss for point in model.record.heldout_curve], abs=1e-5)
+    assert found == pytest.approx([point.loss for point in model.record.shown_curve], abs=1e-5)
 
 
 class Page(HTMLParser):
