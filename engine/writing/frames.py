@@ -91,7 +91,9 @@ class Record(Frame):
         self._old_titles = frozenset(own.seen if own and own.has_new_titles else ())
         closing = (Part(line + END, (1, 1), (0, 0)) for line in form.gap.split(END)[1:-1])
         self._parts = (*form.parts, *closing)
-        self._labels = tuple(part.label.removesuffix(END) for part in self._parts if part.label.strip())
+        self._labels = tuple(
+            re.sub(r"\n|(?<=:) ", "", part.label) for part in self._parts if part.label.strip()
+        )
         self._open_after = lru_cache(4096)(self._work_out_open)
 
     def next(self, text: str) -> Next:

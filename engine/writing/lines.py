@@ -23,7 +23,7 @@ _READ_BACK = 300  # characters that the network reads before it suggests; recall
 _SHORTEST_SENTENCE, _LONGEST_SUGGESTION = 25, 200
 _ECHO = 18  # characters of the text so far that a suggestion may say again, before it must go another way
 _ALIKE = 12  # suggestions that start with so many of the same characters count as one
-_WARMER = (0, 0.3, 0.6)  # added to the temperature in each round, until there are enough
+_WARMER = (0, 0.3, 0.6, 0.9)  # added to the temperature in each round, until there are enough
 
 
 def until(characters: Iterator[str], stop: str, notify: Notify) -> Iterator[str]:

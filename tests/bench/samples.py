@@ -2,11 +2,12 @@
 
 import random
 import re
+import time
 from collections import Counter, defaultdict
-from statistics import mean
+from statistics import mean, median
 
 from charrnn.engine import load
-from tests.bench.common import CORPORA, ours, row, scratch
+from tests.bench.common import CORPORA, measure, ours, row, scratch
 
 SHARED = CORPORA.parent
 PROSE = ("alice-10k", "modest-proposal", "address-2014", "leaves-of-grass", "blog", "chat")
@@ -186,3 +187,22 @@ def records(seeds):
             "95% or more",
             share >= 0.95 if name == "ours" else None,
         )
+
+
+def to_order(seeds):
+    for stem, word in (("leaves-of-grass", "night"), ("chat", "today")):
+        path = ours("train", SHARED / "small" / f"{stem}.txt")["model"]
+        order = ("--count", 30, "--whole", "line", "--ends-with", word, "--own-words", "--new-only")
+        seconds = median(measure("sample", path, *order, "--seed", seed)[0] for seed in seeds)
+        found = len(ours("sample", path, *order, "--seed", 0)["items"])
+        met = seconds < 5 and found == 30
+        row(f"{stem}: 30 new lines that end in {word}", f"{found} in {seconds:.1f} s", "under 5 s", met)
+        seconds = measure("sample", path, "--count", 30, "--whole", "line", "--match", "^z+q$")[0]
+        row("  an order that cannot be met", f"{seconds:.1f} s")
+        model, piece, times = load(path), "", []
+        for seed in range(10):
+            began = time.perf_counter()
+            piece += model.suggest(piece, seed=seed)[0]
+            times.append(time.perf_counter() - began)
+        figures = f"{median(times):.2f} s, {max(times):.2f} s"
+        row("  ten rounds of suggestions: median, longest", figures, "within 0.4 s", max(times) <= 0.4)

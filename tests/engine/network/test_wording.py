@@ -88,6 +88,10 @@ def test_a_word_is_a_run_of_letters():
 
 
 def test_writing_to_order_does_not_import_pytorch(model):
-    calls = "m.sample(own_words=True, never='a'); m.predict('a'); m.items(1, whole='line', new_only=True)"
-    code = f"import sys; from charrnn.engine import load; m = load(sys.argv[1]); {calls}; assert 'torch' not in sys.modules"
+    code = """
+import sys, charrnn.engine
+model = charrnn.engine.load(sys.argv[1])
+model.sample(own_words=True, never="a"), model.predict("a"), model.items(1, whole="line", new_only=True)
+assert "torch" not in sys.modules
+"""
     subprocess.run([sys.executable, "-c", code, model.path], check=True)

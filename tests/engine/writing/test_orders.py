@@ -13,7 +13,7 @@ from charrnn.engine.text.corpus import load_corpus
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.order import Order
 from charrnn.engine.writing.neighbours import Neighbours
-from tests.conftest import made_up_names, saved
+from tests.conftest import SMALL, made_up_names, saved
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,9 @@ CARDS = records("{name}\nRange: {}\nYou need\n{lines}\nCost: {}")
 def barely_trained(folder, text, steps):
     """Too little to keep the form by itself."""
     (folder / "corpus.txt").write_text(text, "utf-8")
-    return train(folder / "corpus.txt", folder / "model.safetensors", steps=steps, mode="text", **SMALL)
+    return train(
+        folder / "corpus.txt", folder / "model.safetensors", steps=steps, mode="text", holdout=0.1, **SMALL
+    )
 
 
 @pytest.fixture(scope="module")
