@@ -33,7 +33,8 @@ def write(path: Path, record: Record, best: Weights, resume: Weights | None = No
     # The standard library's JSON, since it can escape a path that is not valid Unicode.
     fields = {"format": FORMAT, **msgspec.to_builtins(record)}
     text = json.dumps(fields, separators=(",", ":"), allow_nan=False)
-    tensors, metadata = {}, {_KEY: text}
+    tensors: dict[str, Any] = {}
+    metadata = {_KEY: text}
     for group, weights in (("best", best), ("resume", resume or {})):
         packed = small_tables.pack(weights)
         tensors |= {f"{group}.{name}": np.ascontiguousarray(value) for name, value in packed.items()}
