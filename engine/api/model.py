@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -33,7 +32,7 @@ from charrnn.engine.values.settings import Device, Feature, Sampling, Unit
 from charrnn.engine.values.why import Why
 
 if TYPE_CHECKING:
-    from charrnn.engine.api.scoring import TextScorer
+    from charrnn.engine.network.model import Network
 
 
 class Model(Writer):
@@ -42,6 +41,7 @@ class Model(Writer):
     def __init__(self, path: Path, notify: Notify = log.warning, device: Device = "auto") -> None:
         super().__init__(path, notify)
         self._device = device
+        self._network: Network | None = None  # made when it first scores
 
     @property
     def heldout_loss(self) -> float | None:
@@ -74,7 +74,17 @@ class Model(Writer):
         self, text: str | Iterable[str], per_line: bool = False, *, without: Sequence[str] = ()
     ) -> Iterator[tuple[str, Floats, Score]]:
         """Each line, or each piece of a text read in order, with its characters' losses and its score."""
-        return self._scorer.parts(normalised([text] if isinstance(text, str) else text), per_line, without)
+        from charrnn.engine.api.scoring import scored_parts, scoring_network  # imports PyTorch
+
+        self._network = self._network or scoring_network(
+            self.record, self._weights, self._device, self.notify
+        )
+        pieces, unknown = normalised([text] if isinstance(text, str) else text), set[str]()
+        for part, losses in scored_parts(self._network, self.record, pieces, per_line, without):
+            if skipped := len(part) + len(self.record.item_end) - len(losses):
+                unknown.update(self.alphabet.unknown(part))
+            yield part, losses, Score(len(losses), float(losses.sum(dtype=float)), skipped)
+        name_skipped(sorted(unknown), self.notify)
 
     def paired(self, part: str, losses: Floats) -> list[tuple[str, float]]:
         """A part's losses, each with the character that it belongs to."""
@@ -191,12 +201,6 @@ class Model(Writer):
         with suppress(CharRNNError):
             return self._split(None) if self.record.is_private else None
         return None
-
-    @cached_property
-    def _scorer(self) -> "TextScorer":
-        from charrnn.engine.api.scoring import TextScorer  # imports PyTorch
-
-        return TextScorer(self.record, self._weights, self._device, self.notify)
 
 
 def load(model: str | Path, notify: Notify = log.warning, device: Device = "auto") -> Model:

@@ -32,6 +32,7 @@ class Frame:
     stops = END  # the characters that bring it to an end
     is_record = False  # if so it may be long, and it starts cold
     is_held = False  # to a form
+    weighs_all = False  # whether the characters that it draws freely count in its weight too
 
     def next(self, text: str) -> Next:
         return ANY if text else Next(barred=" \t" + self.stops + END)

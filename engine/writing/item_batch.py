@@ -45,7 +45,7 @@ class ItemBatch:
         """One more character for each item."""
         stepper = self._stepper
         self._tokens, self.texts = np.vstack([self._tokens, symbols]), self.with_next(symbols)
-        if stepper.item_end:  # a list's items are short and have no text before them, so this is quicker
+        if stepper.item_end and not self._origins[0].tail:  # a list's items are short, so this is quicker
             unknown_target = np.zeros((1, len(symbols)), int)
             batch = Batch(np.vstack([self._tokens, unknown_target]), unknown_target == 0)
             (rows,), (recalled,), *_ = examples_of(batch, stepper.alphabet, stepper.shape)

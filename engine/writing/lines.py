@@ -17,7 +17,7 @@ from charrnn.engine.values.form import fingerprint
 from charrnn.engine.values.order import Order
 from charrnn.engine.values.settings import Sampling
 from charrnn.engine.writing.frames import ANY, Next, Sentence
-from charrnn.engine.writing.steering import Steerer
+from charrnn.engine.writing.steering import Draft, Steerer
 
 _READ_BACK = 300  # characters that the network reads before it suggests; recall sees further
 _SHORTEST_SENTENCE, _LONGEST_SUGGESTION = 25, 200
@@ -75,25 +75,33 @@ def suggest(
         steerer = Steerer(
             stepper, frame, Order(), replace(sampling, temperature=sampling.temperature + warmer), rng
         )
-        drafts = yield from steerer.draw([state] * (count + 3))
-        for place in rng.permutation(len(drafts)):  # the shortest were finished first
-            line = frame.tidy(drafts[place].text)
+        drafts = yield from steerer.draw([state] * (2 * count + 4))
+        for draft in sorted(drafts, key=_awkwardness):
+            line = frame.tidy(draft.text)
             if fingerprint(begun + line) not in old:
                 new.setdefault(line.strip().casefold()[:_ALIKE], line)
             spare.append(line)
         if len(new) >= count:
             break
-    whole_first = sorted(new.values(), key=lambda line: not frame.has_ended(line))
-    return list(dict.fromkeys(whole_first + spare))[:count]
+    return list(dict.fromkeys([*new.values(), *spare]))[:count]
+
+
+def _awkwardness(draft: Draft) -> tuple[bool, float]:
+    """Whether it breaks off at a word, and its loss for each character."""
+    return draft.text.rstrip()[-1:].isalnum(), -draft.weight / len(draft.text)
 
 
 class _Suggestion(Sentence):
     """The rest of a line or a sentence. It does not echo the text before it, as recall would have it do."""
 
+    weighs_all = True
+
     def __init__(self, before: str) -> None:
         self._before = before[-REACH:]
 
     def next(self, text: str) -> Next:
+        if text == END:  # one blank line before it is enough
+            return Next(barred=END)
         last = (self._before[-_ECHO:] + text)[-_ECHO:]
         if len(last) < _ECHO or not last.endswith(" ") or last not in self._before[:-1]:
             return ANY

@@ -124,7 +124,10 @@ class Steerer:
             batch.weights[
                 batch.weights * max(_COOLEST, self._sampling.temperature) < -_OVERSTRETCHED
             ] = -np.inf
-        return np.where(given < 0, draw_each(scores, self._sampling, self._rng), given)
+        symbols = np.where(given < 0, draw_each(scores, self._sampling, self._rng), given)
+        if self._frame.weighs_all:
+            batch.weights = batch.weights + self._log_chances(scores)[np.arange(len(batch)), symbols]
+        return symbols
 
     def _force(self, batch: ItemBatch, text: str) -> ItemBatch:
         """The promising ones among `batch`, each followed by `text`."""

@@ -126,3 +126,9 @@ def test_suggestions_are_five_different_new_lines_round_after_round(model, tempe
         new = {line.strip() for line in lines} - set(piece.split("\n"))
         assert len(new) == 5 and len(new - set(story().split("\n"))) >= 4  # it may hit on a held-out line
         piece += lines[0].rstrip(" ").removesuffix("\n") + "\n"
+
+
+def test_suggestions_finish_a_lists_item(list_model):
+    assert list_model.suggest("Mira\nKal", 1, temperature=0) == [
+        list_model.sample("Kal", 20, temperature=0, stop="\n")[3:]
+    ]
