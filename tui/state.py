@@ -7,7 +7,7 @@ from typing import Any
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol import events
 from charrnn.engine.values.options import Options
-from charrnn.engine.values.results import Notes, Piece
+from charrnn.engine.values.results import Notes
 
 Send = Callable[[do.Command], None]
 TEMPERATURE_STEP, HOTTEST = 0.05, 3.0
@@ -22,7 +22,6 @@ class AppState:
     controls: do.Controls = field(default_factory=do.Controls)
     by_surprise: bool = False
     being_typed: str = ""  # in a text box that is still open
-    piece_to_open: Piece | None = None  # for the Write tab, from the stream
     keys_wait: bool = False  # for an answer that the next key may act on
 
     # What the session last said.

@@ -44,36 +44,23 @@ class Open(Command):
 class CancelLoading(Command): ...
 
 
+class ListRuns(Command): ...
+
+
 class Quit(Command): ...
 
 
 class ToggleTraining(Command):
     options: Options = field(default_factory=Options)  # how much more, once the run has finished
-    corpus: Path | None = None  # where it is now, if it has moved
-
-
-class Rename(Command):
-    name: str
-    new_name: str
-
-
-class Delete(Command):
-    name: str
 
 
 class Export(Command):
     path: Path
     what: What
-    texts: tuple[
-        str, ...
-    ] = ()  # for the kinds that the screen holds: the items, or one text, piece or picture
+    texts: tuple[str, ...] = ()  # where the screen holds it: the items, or one text, piece or picture
     memories: tuple[Memory, ...] = ()  # for a figure of them
     force: bool = False
     confirmed: bool = False  # the user will share even a model that recites
-
-
-class Overlay(Command):
-    models: tuple[str, ...]
 
 
 class Compare(Command):
@@ -120,8 +107,6 @@ class Step(Command):
 class Rewind(Command):
     """Go back to the cursor, and write on from there with another seed."""
 
-    seed: int | None = None  # None draws a new one
-
 
 class Pick(Command):
     """Put this character at the cursor, and pause."""
@@ -151,10 +136,6 @@ class WatchUnit(Command):
     sign: int = 1  # the cursor goes to where the unit is highest, or with -1 lowest
 
 
-class NextUnit(Command):
-    by: int
-
-
 class CycleClamp(Command):
     """Hold the watched unit high, then low, then free it."""
 
@@ -172,16 +153,17 @@ class KeepPiece(Command):
 
 
 class Star(Command):
-    """Star or unstar `item`, or else the one at the cursor, or else the last whole one."""
+    """Or unstar."""
 
-    item: str | None = None
+    item: str
 
 
 class Question(Command):
-    """Work that takes a while, and is answered by one event."""
+    """Work that takes a while, and is answered by `Answered`."""
 
 
-class MeasureGates(Question): ...
+class MeasureGates(Question):
+    """Answered by a `Saturation` for each gate of each layer."""
 
 
 class Explain(Question):
@@ -192,25 +174,20 @@ class MeasureMemory(Question):
     models: tuple[str, ...] = ()  # their files; none for the open one
 
 
-class TraceUnits(Question):
-    """These units' values, all through the text on show."""
-
-    units: tuple[Unit, ...]
-
-
 class SearchUnits(Question):
     like: Feature | None = None
     regex: str | None = None
-    gates: bool = False
 
 
 class CompareTemperatures(Question):
+    """Answered by a text for each of three temperatures."""
+
     seed: int
     length: int = 600  # characters at each
 
 
 class FindItems(Question):
-    """A page of new items, at the knob's temperature."""
+    """Answered by `ItemsFound`."""
 
     order: Order
     count: int | None = None  # None for about a page

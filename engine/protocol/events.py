@@ -3,24 +3,20 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple, dataclass_transform
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, dataclass_transform
 
 from charrnn.engine.protocol.commands import Command, Open, Question, TextSource
-from charrnn.engine.values.memory import Memory
 from charrnn.engine.values.order import Order, Switch
 from charrnn.engine.values.results import (
     Column,
     ComparedRun,
     Neighbour,
     Notes,
-    Ranking,
     RunState,
     RunSummary,
-    Saturation,
 )
 from charrnn.engine.values.settings import Clamp, Unit
 from charrnn.engine.values.tables import TableChoices
-from charrnn.engine.values.why import Why
 
 if TYPE_CHECKING:  # the first frame does not wait for these
     from charrnn.engine.values.record import Record
@@ -57,12 +53,6 @@ class ConfirmationNeeded(Event):
     command: Command  # to send, if the user agrees
     question: str
     detail: str
-
-
-class CorpusMissing(Event):
-    """Training cannot go on until the user says where the corpus is."""
-
-    path: str
 
 
 class RunsListed(Event):
@@ -105,7 +95,6 @@ class StreamChanged(Event):
     """How the stream is set."""
 
     paused: bool
-    seed: int
     weights: Literal["live", "best"]
     source: TextSource
     unit: Unit | None
@@ -125,7 +114,7 @@ class TextWritten(Event):
 class Mark(NamedTuple):
     start: int
     end: int
-    kind: Literal["copied", "loop", "listed", "starred"]
+    kind: Literal["copied", "loop", "listed"]
     source: str = ""  # where a copy is from
 
 
@@ -141,49 +130,22 @@ class Predicted(Event):
     cursor: int | None  # characters before the cursor; None while it follows the end
 
 
-class UnitsTraced(Event):
-    text: str
-    activations: tuple[tuple[Unit, tuple[float, ...]], ...]
-
-
-class Answer(Event):
+class Answered(Event):
     question: Question
+    answer: Any  # what the engine's own function returns for it
 
 
-class Unanswered(Answer):
+class Unanswered(Event):
+    question: Question
     why: str  # it has failed, or how far it has got
 
 
-class Explained(Answer):
-    why: Why
-
-
-class MemoryMeasured(Answer):
-    memories: tuple[Memory, ...]
-
-
-class UnitsRanked(Answer):
-    ranking: Ranking
-
-
-class GatesMeasured(Answer):
-    gates: tuple[Saturation, ...]
-
-
-class TemperaturesCompared(Answer):
-    texts: tuple[tuple[float, str], ...]  # by temperature
-
-
-class ItemsFound(Answer):
+class ItemsFound(NamedTuple):
     order: Order
     items: tuple[str, ...]
     nearest: tuple[Neighbour, ...]  # to each; empty if the list is not at hand
     temperature: float
     note: str  # why they are fewer than asked for, or may not be new
-
-
-class Suggested(Answer):
-    lines: tuple[str, ...]
 
 
 class NotesUpdated(Event):

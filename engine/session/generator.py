@@ -4,7 +4,6 @@ import time
 from dataclasses import replace
 
 from charrnn.engine.common.errors import CharRNNError
-from charrnn.engine.common.modes import END
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.network.switches import switches_of
@@ -16,7 +15,7 @@ from charrnn.engine.session.stream import Stream
 from charrnn.engine.session.view import View
 from charrnn.engine.session.workspace import Workspace
 from charrnn.engine.values.order import Order, Switch
-from charrnn.engine.values.settings import Clamp, choose_seed
+from charrnn.engine.values.settings import Clamp, Unit, choose_seed
 from charrnn.engine.writing.items import allowed_words
 
 _HELDOUT_SHOWN = 1500  # characters
@@ -103,8 +102,8 @@ class Generator:
             case do.Step():
                 self._go_back("", pause=True)
                 self.stream.step(sampling)
-            case do.Rewind(seed):
-                self.stream.seed = choose_seed(seed)
+            case do.Rewind():
+                self.stream.seed = choose_seed()
                 self._go_back("", pause=False)
             case do.Controls():
                 before, self.controls = self.controls, command
@@ -133,21 +132,14 @@ class Generator:
                     self._show_other(passage, "passage", sign)
                 elif unit is None and self._source == "passage":
                     self._show_generated()
-            case do.NextUnit(by):
-                units = workspace.record.shape.units()
-                place = units.index(view.unit) + by if view.unit in units else min(0, by)
-                view.unit = units[place % len(units)]
-                if not self.streaming:
-                    view.jump_to_strongest(self.shown)
             case do.SwitchSource(source):
                 self._switch(source)
-            case do.CycleClamp():
-                self._cycle_clamp()
+            case do.CycleClamp() if view.unit:
+                self._cycle_clamp(view.unit)
             case do.Keep(text):
                 self._notebook.keep_draft(text)
             case do.Star(item):
-                starred = item or self._item_at_cursor()
-                self._notebook.change(lambda notes: notes.with_star_toggled(starred))
+                self._notebook.change(lambda notes: notes.with_star_toggled(item))
         self._marks_due = 0.0
 
     def stepper_for(self, order: Order) -> Stepper:
@@ -166,7 +158,6 @@ class Generator:
         stepper = self.stream.transcript.stepper
         settings = StreamChanged(
             paused=self._paused,
-            seed=self.stream.seed,
             weights="live" if self._workspace.live else "best",
             source="generated" if self._other is None else self._source,
             unit=self.view.unit,
@@ -182,7 +173,7 @@ class Generator:
         is_due = self._marks_due is not None and time.monotonic() >= self._marks_due
         if is_due or marker.ready != self._marked_with_index:
             self._marks_due, self._marked_with_index = None, marker.ready
-            marked = marker.mark(self.shown.text, self._notebook.notes.starred)
+            marked = marker.mark(self.shown.text)
             if marked != self._marked:
                 self._marked = marked
                 self._emit(marked)
@@ -228,10 +219,8 @@ class Generator:
     def _toggle_heldout(self) -> None:
         if self._source == "held-out":
             return self._show_generated()
-        if self._workspace.split is None:
-            raise CharRNNError("This model's corpus is not at hand. Type a text of your own instead")
-        if not (text := self._workspace.split.heldout_text(_HELDOUT_SHOWN)):
-            raise CharRNNError("This run holds nothing out. Type a text of your own instead")
+        if not (text := self._workspace.split and self._workspace.split.heldout_text(_HELDOUT_SHOWN)):
+            raise CharRNNError("This model has no held-out text at hand. Type a text of your own instead")
         self._show_other(text, "held-out")
 
     def _show_other(self, text: str, source: do.TextSource, sign: int = 0) -> None:
@@ -248,16 +237,11 @@ class Generator:
             self.view.jump_to_strongest(transcript, sign)
         self._other, self._marks_due = transcript, 0.0
 
-    def _cycle_clamp(self) -> None:
-        unit = self.view.unit
-        if unit is None:
-            self._emit(Noticed("To clamp a unit, first choose it: find one in the list, or press n."))
-            self._clamps = ()
-        else:
-            held_at = next((clamp.value for clamp in self._clamps if clamp.unit == unit), 0)
-            others = tuple(clamp for clamp in self._clamps if clamp.unit != unit)
-            high = _CELL_CLAMP if unit.state == "cell" else 1
-            self._clamps = others if held_at < 0 else (*others, Clamp(unit, -held_at or high))
+    def _cycle_clamp(self, unit: Unit) -> None:
+        held_at = next((clamp.value for clamp in self._clamps if clamp.unit == unit), 0)
+        others = tuple(clamp for clamp in self._clamps if clamp.unit != unit)
+        high = _CELL_CLAMP if unit.state == "cell" else 1
+        self._clamps = others if held_at < 0 else (*others, Clamp(unit, -held_at or high))
         self._take_weights(settled=False)
 
     def _switch(self, source: Switch) -> None:
@@ -270,11 +254,3 @@ class Generator:
         else:
             self._off ^= {source}
         self._take_weights(settled=False)
-
-    def _item_at_cursor(self) -> str:
-        text, position = self.shown.text, self.view.position(self.shown)
-        end = text.find(END, position) if END in text[position:] else text.rfind(END)
-        item = text[: max(0, end)].rpartition(END)[2].strip()
-        if not item:
-            raise CharRNNError("There is no whole line here to star. Move the cursor to one")
-        return item

@@ -1,14 +1,11 @@
-"""What is worth pointing out in a text as it grows: loops, copies, and a list's known and starred items."""
+"""What is worth pointing out in a text as it grows: loops, copies, and a list's known items."""
 
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Collection
 
 from charrnn.engine.analysis.copies import CopyIndex, share_copied
-from charrnn.engine.common.modes import Mode
 from charrnn.engine.common.slices import Sliced
 from charrnn.engine.protocol.events import Mark, Marked
-from charrnn.engine.text.split import Split
+from charrnn.engine.text.corpus import Corpus
 from charrnn.engine.writing.neighbours import Neighbours
 
 _LONGEST_PERIOD = 250
@@ -29,68 +26,47 @@ def loop_start(text: str) -> int | None:
     return None
 
 
-class Marker(ABC):
-    """Owns an index of the corpus, to tell which of the writing also stands there."""
+class Marker:
+    """Owns an index of the corpus, once it has learned one, to tell which of the writing also stands there."""
 
-    ready = False  # whether `learn` has finished
-
-    @abstractmethod
-    def learn(self, split: Split) -> Sliced[None]: ...
-
-    @abstractmethod
-    def _find(self, text: str, starred: Collection[str]) -> tuple[list[Mark], float | None]:
-        """The marks, and the share of `text` that is not original."""
-
-    def mark(self, text: str, starred: Collection[str]) -> Marked:
-        start = loop_start(text)
-        loop = () if start is None else (Mark(start, len(text), "loop"),)
-        marks, share = self._find(text, starred)
-        return Marked((*marks, *loop), share)
-
-
-class ItemMarker(Marker):
     def __init__(self) -> None:
-        self.known = Neighbours()
-
-    def learn(self, split: Split) -> Sliced[None]:
-        yield from self.known.learn(split.corpus)
-        self.ready = True
-
-    def _find(self, text: str, starred: Collection[str]) -> tuple[list[Mark], float | None]:
-        lines = [(line.start(), line.end() - 1, line[0].strip()) for line in re.finditer(r".+\n", text)]
-        stars = [Mark(start, end, "starred") for start, end, item in lines if item in starred]
-        if not (self.ready and lines):
-            return stars, None
-        listed = [Mark(start, end, "listed") for start, end, item in lines if item in self.known]
-        return listed + stars, len(listed) / len(lines)
-
-
-class CopyMarker(Marker):
-    def __init__(self) -> None:
-        self._index: CopyIndex | None = None
+        self.known: Neighbours | None = None  # for a list
+        self._index: CopyIndex | None = None  # for a text
         self._text = ""  # as last marked
         self._copies: list[Mark] = []
 
-    def learn(self, split: Split) -> Sliced[None]:
-        index = CopyIndex(split.corpus)
-        yield from index.build()
-        self._index, self.ready = index, True
+    @property
+    def ready(self) -> bool:
+        return self.known is not None or self._index is not None
 
-    def _find(self, text: str, starred: Collection[str]) -> tuple[list[Mark], float | None]:
-        if self._index is None:
-            return [], None
-        # Only the new end is searched, with any copy that may run on into it.
-        start = max(0, len(self._text) - self._index.shortest) if text.startswith(self._text) else 0
+    def learn(self, corpus: Corpus) -> Sliced[None]:
+        if corpus.items:
+            yield from (known := Neighbours()).learn(corpus)
+            self.known = known
+        else:
+            yield from (index := CopyIndex(corpus)).build()
+            self._index = index
+
+    def mark(self, text: str) -> Marked:
+        start = loop_start(text)
+        loop = () if start is None else (Mark(start, len(text), "loop"),)
+        if self._index:
+            copies = self._find_copies(self._index, text)
+            return Marked((*copies, *loop), share_copied(copies, len(text)))
+        if self.known is not None and (lines := list(re.finditer(r".+(?=\n)", text))):
+            listed = [Mark(*line.span(), "listed") for line in lines if line[0].strip() in self.known]
+            return Marked((*listed, *loop), len(listed) / len(lines))
+        return Marked(loop, None)
+
+    def _find_copies(self, index: CopyIndex, text: str) -> list[Mark]:
+        """Only the new end is searched, with any copy that may run on into it."""
+        start = max(0, len(self._text) - index.shortest) if text.startswith(self._text) else 0
         settled = [copy for copy in self._copies if start and copy.end < len(self._text)]
         start = min([start, *(copy.start for copy in self._copies if copy not in settled)])
         found = (
             Mark(start + c.start, start + c.end, "copied", f"{c.file} line {c.line:,}")
-            for c in self._index.find(text[start:])
+            for c in index.find(text[start:])
         )
         self._copies = settled + [copy for copy in found if not settled or copy.end > settled[-1].end]
         self._text = text
-        return self._copies, share_copied(self._copies, len(text))
-
-
-def new_marker(mode: Mode) -> Marker:
-    return ItemMarker() if mode == "list" else CopyMarker()
+        return self._copies

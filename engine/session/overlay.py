@@ -1,4 +1,4 @@
-"""Several runs on one chart: saved ones beside the open one, or a comparison's, which it trains in turn."""
+"""The runs of a comparison, which it trains in turn."""
 
 import time
 from collections import deque
@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING
 from charrnn.engine.analysis.side_by_side import side_by_side
 from charrnn.engine.protocol.events import Emit, Overlaid
 from charrnn.engine.session.opening import start
-from charrnn.engine.session.workspace import Workspace
-from charrnn.engine.storage import model_file
 from charrnn.engine.values.options import Variation
 from charrnn.engine.values.record import Record
 from charrnn.engine.values.results import ComparedRun
@@ -23,16 +21,15 @@ _TELL_EVERY = 0.5  # seconds
 
 
 class Overlay:
-    """Owns the overlaid runs, and the one of them that is training. The open model is left as it is."""
+    """Owns those runs, and the one of them that is training. The open model is left as it is."""
 
     def __init__(self, emit: Emit) -> None:
         self._emit = emit
         self._saved: list[tuple[Path, Record]] = []
-        self._open: Workspace | None = None  # if it is one of them
         self._variation: Variation | None = None
         self._queue: deque[Design] = deque()
         self._run: SavedRun | None = None
-        self._told, self._tell_due = Overlaid(()), 0.0
+        self._tell_due = 0.0
 
     @property
     def training(self) -> bool:
@@ -40,19 +37,13 @@ class Overlay:
 
     @property
     def runs(self) -> tuple[ComparedRun, ...]:
-        runs = [*self._saved, *((each.path, each.record) for each in (self._open, self._run) if each)]
+        runs = [*self._saved, *([(self._run.path, self._run.record)] if self._run else [])]
         return side_by_side(runs, self._variation) if runs else ()
 
-    def of_saved(self, paths: Sequence[Path], workspace: Workspace) -> None:
-        saved = [(path, model_file.read_record(path)) for path in paths]
-        side_by_side([*saved, (workspace.path, workspace.record)])  # refuses runs that do not compare
-        self.close()
-        self._saved, self._open = saved, workspace if saved else None
-        self.tell()
-
-    def of_new(self, designs: Sequence["Design"], variation: Variation) -> None:
+    def begin(self, designs: Sequence["Design"], variation: Variation) -> None:
         self.close()
         self._queue, self._variation = deque(designs), variation
+        self._tell()
 
     def train(self) -> None:
         """One step of the present run."""
@@ -67,28 +58,23 @@ class Overlay:
             self._run = None
             run.close()
         if self._run is None or time.monotonic() > self._tell_due:
-            self.tell()
+            self._tell()
 
     def stop_clock(self) -> None:
         if self._run:
             self._run.stop_clock()
 
-    def tell(self) -> None:
+    def _tell(self) -> None:
         self._tell_due = time.monotonic() + _TELL_EVERY
-        overlaid = Overlaid(self.runs)
-        if self.training and self._variation:
-            planned = len(self._variation.values)
-            done = len(self._saved) + (self._run.record.fraction if self._run else 0)
-            overlaid = Overlaid(overlaid.runs, planned, done / planned)
-        if overlaid != self._told:
-            self._told = overlaid
-            self._emit(overlaid)
+        planned = len(self._variation.values) if self._variation and self.training else 0
+        done = len(self._saved) + (self._run.record.fraction if self._run else 0)
+        self._emit(Overlaid(self.runs, planned, done / (planned or 1)))
 
     def close(self) -> None:
         """Empty the chart. A run that was training is saved as far as it got."""
         run, self._run = self._run, None
         self._saved, self._queue = [], deque()
-        self._open = self._variation = None
-        self.tell()
+        self._variation = None
+        self._tell()
         if run:
             run.close()

@@ -9,30 +9,21 @@ from typing import TYPE_CHECKING
 
 from charrnn.engine.common.errors import CharRNNError, reason
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import (
-    CorpusMissing,
-    Emit,
-    Loading,
-    Noticed,
-    OpenFailed,
-    RunsListed,
-)
+from charrnn.engine.protocol.events import Emit, Loading, Noticed, OpenFailed, RunsListed
 from charrnn.engine.protocol.lesson import LessonCommand
 from charrnn.engine.session.generator import Generator
 from charrnn.engine.session.opening import import_pytorch, notifier, open_workspace
 from charrnn.engine.session.overlay import Overlay
 from charrnn.engine.session.pieces import Pieces
 from charrnn.engine.session.questions import Questions
-from charrnn.engine.session.saver import Saver
+from charrnn.engine.session.saver import save
 from charrnn.engine.session.workspace import Workspace
-from charrnn.engine.storage import atomic, paths, saved_runs
-from charrnn.engine.text.corpus import CorpusGoneError
+from charrnn.engine.storage import paths, saved_runs
 
 if TYPE_CHECKING:
     from charrnn.engine.session.teacher import Teacher
 
 LOOK_AROUND_EVERY = 2.0  # seconds
-_AFTER_LOADING = (do.ToggleTraining, do.Rename, do.Delete)
 
 
 class CancelledError(BaseException):
@@ -54,7 +45,6 @@ class Session:
         self._overlay = Overlay(emit)
         self._teacher: Teacher | None = None
         self._progress_due = self._look_around_due = 0.0
-        self._saved: object = None  # what the runs folder last held
 
     def next_deferred(self) -> do.Command | None:
         """A command that was heard during a load and had to wait for its end."""
@@ -83,7 +73,8 @@ class Session:
             workspace.study()
             generator.work()
             if time.monotonic() > self._look_around_due:
-                self._look_around(workspace)
+                self._look_around_due = time.monotonic() + LOOK_AROUND_EVERY
+                workspace.follow()
         generator.publish(sparingly=workspace.running)
 
     def handle(self, command: do.Command) -> None:
@@ -94,14 +85,12 @@ class Session:
             match command:
                 case do.Open():
                     self._open(command)
-                case do.Rename() | do.Delete():
-                    self._manage(command)
-                case do.Overlay(names) if workspace:
-                    self._overlay.of_saved([paths.find_model(name) for name in names], workspace)
+                case do.ListRuns():
+                    self._emit(RunsListed(saved_runs.summaries(), paths.downloaded()))
                 case do.Compare():
                     self._compare(command)
                 case do.Export() if workspace and generator:
-                    Saver(workspace, generator, self._overlay, self._emit).save(command)
+                    save(command, workspace, generator, self._overlay.runs, self._emit)
                 case do.Question() if workspace and generator:
                     self._questions.ask(command, workspace, generator)
                 case do.KeepPiece(piece):
@@ -131,8 +120,6 @@ class Session:
             workspace.stop_clock()
         elif workspace.running:
             workspace.train()
-            if not workspace.running:
-                self._list_runs()
         elif self._overlay.training:
             self._overlay.train()
 
@@ -159,7 +146,6 @@ class Session:
                 self.workspace.stop_clock()
             self._overlay.stop_clock()
             self._emit(Loading(""))
-            self._list_runs()
 
     def _meanwhile(self, doing: str, fraction: float) -> None:
         """A load's `Report`. It keeps the stream going and the keys working."""
@@ -170,9 +156,8 @@ class Session:
             if isinstance(command, do.Open | do.Compare | do.CancelLoading | do.Quit):
                 self._deferred.append(command)
                 raise CancelledError
-            if isinstance(command, _AFTER_LOADING) or not (
-                self.workspace or isinstance(command, do.KeepPiece)
-            ):
+            is_early = not (self.workspace or isinstance(command, do.KeepPiece | do.ListRuns))
+            if is_early or isinstance(command, do.ToggleTraining):
                 self._deferred.append(command)
             else:
                 self.handle(command)
@@ -180,9 +165,6 @@ class Session:
         self._questions.work()
         if self.generator:
             self.generator.publish()
-
-    def _list_runs(self) -> None:
-        self._emit(RunsListed(saved_runs.summaries(), paths.downloaded()))
 
     def _open(self, command: do.Open) -> None:
         with self._loading(command.source or "the last run"):
@@ -198,13 +180,6 @@ class Session:
             self._switch_to(workspace)
             try:
                 workspace.find_corpus(self._meanwhile)
-            except CorpusGoneError as gone:
-                self._emit(
-                    Noticed(
-                        f"The corpus {gone.path} is gone, or is now another text. Press t to find it.",
-                        "warning",
-                    )
-                )
             except CharRNNError as error:
                 self._emit(Noticed(f"{error}. The model itself is whole.", "warning"))
             workspace.announce()
@@ -236,55 +211,18 @@ class Session:
             )
             if self.workspace and self.workspace.running:
                 self.workspace.pause()
-            self._overlay.of_new(designs, variation)
-
-    def _look_around(self, workspace: Workspace) -> None:
-        """For what other processes are doing."""
-        self._look_around_due = time.monotonic() + LOOK_AROUND_EVERY
-        workspace.follow()
-        self._overlay.tell()
-        others = [
-            (saved_at, path)
-            for saved_at, path in saved_runs.dated_paths()
-            if not (workspace.holds_run and path == workspace.path)
-        ]
-        if others != self._saved or any(atomic.is_locked(path) for _, path in others):
-            self._saved = others
-            self._list_runs()
+            self._overlay.begin(designs, variation)
 
     def _toggle_training(self, workspace: Workspace, command: do.ToggleTraining) -> None:
         if workspace.running:
-            workspace.pause()
-            self._list_runs()
-            return
+            return workspace.pause()
         with self._loading(workspace.record.source.path):
             import_pytorch(self._meanwhile)
             alphabet = workspace.alphabet
-            try:
-                workspace.resume(command.options, command.corpus, self._meanwhile)
-                if self.generator and workspace.alphabet is not alphabet:
-                    self.generator = Generator(workspace, self._controls, self._emit)
-            except CorpusGoneError as gone:
-                self._emit(CorpusMissing(gone.path))
+            workspace.resume(command.options, self._meanwhile)
+            if workspace.alphabet is not alphabet:
+                self.generator = Generator(workspace, self._controls, self._emit)
         workspace.announce()
-
-    def _manage(self, command: do.Rename | do.Delete) -> None:
-        is_open = self.workspace and self.workspace.is_stored_at(paths.run_path(command.name))
-        workspace = self.workspace if is_open else None
-        goes_on = workspace and workspace.running and isinstance(command, do.Rename)
-        if workspace:
-            workspace.release()
-        try:
-            if isinstance(command, do.Delete):
-                saved_runs.delete_run(command.name)
-            else:
-                path = saved_runs.rename_run(command.name, command.new_name)
-                if workspace:
-                    workspace.moved_to(path)
-        finally:
-            self._list_runs()
-            if workspace and goes_on:
-                self._toggle_training(workspace, do.ToggleTraining())
 
     def _teach(self, command: LessonCommand) -> None:
         from charrnn.engine.session.teacher import Teacher  # imports PyTorch

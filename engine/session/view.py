@@ -1,14 +1,11 @@
 """What the screen sees of a transcript: its text, sent as it changes, and the heatmap around the cursor."""
 
-from collections.abc import Sequence
-
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.network.transcript import Transcript
-from charrnn.engine.protocol.events import Emit, Predicted, TextWritten, UnitsTraced
+from charrnn.engine.protocol.events import Emit, Predicted, TextWritten
 from charrnn.engine.values.results import Column
 from charrnn.engine.values.settings import Sampling, Unit
 
-_TRACED = 1000  # characters
 _FEWEST_ROWS = 9  # for the list that a character is picked from
 
 
@@ -19,7 +16,6 @@ class View:
         self._emit = emit
         self.cursor: int | None = None
         self.unit: Unit | None = None
-        self._traced: tuple[Unit, ...] = ()
         self._sent: list[object] = []  # the state after each character that the screen has
         self._sent_unit: Unit | None = None
         self._cache: dict[int, Column] = {}
@@ -41,26 +37,11 @@ class View:
         self.cursor = max(1, min(self.cursor, len(transcript) - 1))
         return self.cursor
 
-    @property
-    def units(self) -> Sequence[Unit]:
-        """Those last shown together if the watched one is among them, and else that one."""
-        return self._traced if self.unit in self._traced else [self.unit] if self.unit else []
-
-    def trace(self, transcript: Transcript, units: tuple[Unit, ...]) -> UnitsTraced:
-        """A passage around the cursor, with each unit's values."""
-        self._traced = units
-        start = max(0, min(self.position(transcript) - _TRACED // 10, len(transcript) - _TRACED))
-        states = transcript.states[start + 1 : start + 1 + _TRACED]
-        values = tuple((unit, tuple(state.activation(unit) for state in states)) for unit in units)
-        return UnitsTraced(transcript.text[start : start + _TRACED], values)
-
-    def jump_to_strongest(self, transcript: Transcript, sign: int = 0) -> None:
-        """To where the watched unit is highest, or with a `sign` of -1 lowest, or with none furthest from 0."""
-        if (unit := self.unit) and len(transcript):
-            values = [state.activation(unit) for state in transcript.states[1:]]
-            self.cursor = max(
-                range(len(values)), key=lambda place: sign * values[place] if sign else abs(values[place])
-            )
+    def jump_to_strongest(self, transcript: Transcript, sign: int) -> None:
+        """To where the watched unit is highest, or with a `sign` of -1 lowest."""
+        if unit := self.unit:
+            values = [sign * state.activation(unit) for state in transcript.states[1:]]
+            self.cursor = values.index(max(values))
 
     def publish_heatmap(self, transcript: Transcript, sampling: Sampling, columns: int, rows: int) -> None:
         """Call `publish_text` first."""

@@ -15,7 +15,7 @@ from charrnn.engine.common.slices import Sliced
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.protocol.events import CorpusFacts, Emit, ModelOpened, Noticed, TrainingUpdated
 from charrnn.engine.session.chores import Chores
-from charrnn.engine.session.marks import new_marker
+from charrnn.engine.session.marks import Marker
 from charrnn.engine.session.notebook import Notebook
 from charrnn.engine.storage import atomic, model_file, paths
 from charrnn.engine.storage.model_file import StoredModel
@@ -47,7 +47,7 @@ class Workspace:
         self.alphabet = Alphabet(stored.record.alphabet)
         self.weights = stored.best  # those to write with: live ones during training, and else the best
         self.split: Split | None = None
-        self.marker = new_marker(stored.record.mode)
+        self.marker = Marker()
         self.notebook = Notebook(stored.record.id, emit)
         self._counting_loss = stored.record.counting_loss
         self._own = stored.record.own
@@ -103,7 +103,7 @@ class Workspace:
         else:
             self._study(run.run.split)
 
-    def resume(self, more: Options, moved_to: Path | None, report: Report) -> None:
+    def resume(self, more: Options, report: Report) -> None:
         """Train what is left of the plan or, after it, as much again as `more` asks."""
         from charrnn.engine.training.start_or_resume import resume_run
 
@@ -111,7 +111,7 @@ class Workspace:
             raise CharRNNError(
                 f"{self.path.stem} was deleted. To train on from its weights, first save the model with s"
             )
-        run = self._run or resume_run(self.path, self.notify, more, moved_to, report, self.split)
+        run = self._run or resume_run(self.path, self.notify, more, None, report, self.split)
         if run.record.progress.finished:
             run.run.extend(more.seconds, more.steps)
         self.train_with(run)
@@ -126,10 +126,6 @@ class Workspace:
             return model_file.read_record(path).id == self.record.id
         except CharRNNError:
             return False
-
-    def moved_to(self, path: Path) -> None:
-        self.path = path
-        self.announce()
 
     def train(self) -> None:
         """One training step, or one slice of a check."""
@@ -256,7 +252,7 @@ class Workspace:
         return replace(record, counting_loss=self._counting_loss, **growing)
 
     def _study(self, split: Split) -> None:
-        self.split, self.marker = split, new_marker(self.record.mode)
+        self.split, self.marker = split, Marker()
         self._chores.start("corpus", self._index(split))
 
     def _index(self, split: Split) -> Sliced[None]:
@@ -265,7 +261,7 @@ class Workspace:
             if self._run:
                 self._run.run.note_baseline(self._counting_loss)
             self._tell_status()
-        yield from self.marker.learn(split)
+        yield from self.marker.learn(split.corpus)
 
 
 def _facts(corpus: Corpus) -> CorpusFacts:

@@ -9,9 +9,8 @@ from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.modes import END
 
 What = Literal[
-    "text", "piece", "items", "page", "model", "heatmap", "why", "units", "states", "losses", "comparison",
-    "memory", "picture",
-]  # fmt: skip
+    "text", "piece", "items", "page", "model", "heatmap", "unit", "losses", "comparison", "memory", "picture"
+]
 _TEXT = (".txt", ".md", "")
 
 
@@ -26,10 +25,8 @@ KINDS: dict[What, Kind] = {
     "items": Kind("Those starred or, with none starred, all on show", (*_TEXT, ".csv")),
     "page": Kind("The model, as a web page that anyone can run", (".html",)),
     "model": Kind("The model, to share", (".safetensors",)),
-    "heatmap": Kind("The heatmap of the text on show", (".html",)),
-    "why": Kind("Why this character came, with the heatmap", (".html",)),
-    "units": Kind("The text, coloured by the unit", (".html",)),
-    "states": Kind("Every state and gate, for the text on show", (".npz",)),
+    "heatmap": Kind("The heatmap, and why one character came", (".html",)),
+    "unit": Kind("The text, coloured by the unit", (".html",)),
     "losses": Kind("The losses, as a figure or as numbers", (".svg", ".csv")),
     "comparison": Kind("The runs' losses, as a figure or as numbers", (".svg", ".csv")),
     "memory": Kind("How far back it remembers, as a figure", (".svg",)),

@@ -27,13 +27,9 @@ async def test_memory_units_and_gates(quoting_model):
         unit = await user.see(r"Where the unit acts · unit (0:\w+:\d+)")
         await user.press("z", see=rf"clamped {unit[1]}=\d")
         await user.press("z", see=f"clamped {unit[1]}=-")
-        await user.press("z", "enter", "down", "enter", see="Pinned units together")
-        first, second = user.view.pinned
-        await user.see(f"│ {first} .*\n.*│ {second} ")
-        await user.press("n", "s", *"u.html", "enter", see="Saved u.html")
+        await user.press("z", "down", "s", *"u.html", "enter", see="Saved u.html")
         assert f"Unit {user.app.state.stream.unit}" in Path("u.html").read_text(encoding="utf-8")
         await user.press("tab", see="forget gate")
-        await user.see(r"shut \d+%, open \d+%")
         await user.press("1", see="Generator ·")
 
 
@@ -46,20 +42,16 @@ async def test_two_cells_are_compared_and_the_open_model_stays_open(prose):
         await user.press("shift+tab", see=r"cell=rnn +plain RNN \S+ +\d\.\d+ +[\d,]+ +6 ")
         await user.press("s", *"f.svg", "enter", see="Saved f.svg")
         await user.press("escape", see="prose-1  finished")
+        await user.open("hello", see="hello-1")
+        assert not user.app.state.overlay.runs
     assert Path("f.svg").read_text().count("<polyline") == 2 and "gradient" in Path("m.svg").read_text()
 
 
-async def test_a_replay_three_temperatures_and_an_overlay_that_goes_with_its_corpus(prose):
-    for steps in (20, 40):
-        learned = train(prose, steps=steps, **SMALL)
-    async with running(learned.path, steps=2, **SMALL) as user:
+async def test_a_replay_and_three_temperatures(model):
+    async with running(model.path) as user:
         await user.see("copied")
-        await user.press("5", "end", "enter", "enter", see="steps=20")
-        await user.press("s", *"h.csv", "enter", see="Saved h.csv")
-        await user.press("shift+tab", see="temperature 0.40.*temperature 0.80.*temperature 1.40")
+        await user.press("5", "shift+tab", see="temperature 0.40.*temperature 0.80.*temperature 1.40")
         await user.press("+", see="─ temperature 0.85")
         await user.press("shift+tab", see="step 0 ·")
         user.burst(*["right"] * 22)
-        await user.see(rf"step {learned.record.moments[-1].step} ·", r"(\d+) of \1,")
-        await user.open("hello", see="hello-1")
-        assert not user.app.state.overlay.runs
+        await user.see(rf"step {model.record.moments[-1].step} ·")

@@ -1,17 +1,15 @@
 """Opening files and runs, and the questions on the way."""
 
-import shutil
 from pathlib import Path
 
 from charrnn.engine import load, train
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.storage import paths
 from charrnn.engine.values.options import Options
 from tests.conftest import SMALL, made_up_names, saved, story
 from tests.tui.user import running
 
 
-async def test_opening_settings_fine_tuning_renaming_and_deleting(model, names):
+async def test_opening_settings_and_fine_tuning(model, names):
     rows = "".join(f"{name.strip()}ton,{name}" for name in names.open())
     saved("title,[/]name\n" + rows, "[b]old/table.csv")
     async with running(model.path, steps=3, **SMALL) as user:
@@ -26,14 +24,8 @@ async def test_opening_settings_fine_tuning_renaming_and_deleting(model, names):
         await user.press("ctrl+u", "4", "tab", *"gru", "enter", see="GRU 1×32")
         await user.do("fine-tune", *"hello", "enter", see="hello-1")
         assert user.app.state.model.record.parent == "table-2"
-        await user.do("rename", "end", "enter", *"mine", "enter")
-        await user.until(paths.run_path("mine").exists)
-        await user.open("mine", see="mine  finished")
-        await user.do("delete", "enter", "n")
-        await user.do("delete", "enter", see="hello-1 will be gone for good")
-        assert paths.run_path("hello-1").exists()
-        await user.press("y")
-        await user.until(lambda: not paths.run_path("hello-1").exists())
+        await user.press("o", see="Your runs")
+        await user.press(*"table-1", "enter", see="table-1  finished")
 
 
 async def test_the_picker_takes_several_columns_and_one_speakers_rows():
@@ -47,23 +39,6 @@ async def test_the_picker_takes_several_columns_and_one_speakers_rows():
         await user.press("space", "down", "space", "down", "down", "space", "enter", see="chat-2")
     source = load("chat-2").record.source
     assert source.column == ("speaker", "said") and source.where in (("speaker=Ann",), ("speaker=Bob",))
-
-
-async def test_a_run_whose_corpus_has_moved_asks_where_it_is(prose):
-    moved = train(shutil.copy(prose, "[bold] old.txt"), steps=3, **SMALL)
-    Path("[bold] old.txt").rename("~new.txt")
-    async with running(moved.path, steps=2) as user:
-        await user.see("gone,")
-        await user.press("t", see=r"Where is \[bold\] old.txt now")
-        await user.press(*"~new.txt", "enter", see="~new.txt · ")
-        await user.until(lambda: load(moved.path).record.progress.steps == 5)
-
-
-async def test_a_starter_can_be_left_out(names):
-    async with running(names, size=(120, 36), steps=2) as user:
-        await user.see("started from names-ready")
-        await user.do("from scratch", see="names-2")
-        assert user.app.state.model.record.parent is None
 
 
 async def test_new_settings_ask_before_a_download(home):

@@ -41,8 +41,10 @@ async def test_the_writing_keys(model):
         await user.press("+", "=", "-", see="at temperature 0.85")
         user.burst("p", *"The-", "backspace", "shift+down", "ctrl+j", "A", "enter")
         await user.until(lambda: user.text.startswith("The\nA"))
-        await user.do("seed", "5", "enter", see="temperature 0.80  safe")
-        await user.until(lambda: user.app.state.stream.seed == 5 and len(user.text) > 8)
+        await user.see("temperature 0.80  safe")
+        user.app.send(do.Restart(seed=5))
+        await user.caught_up()
+        await user.until(lambda: len(user.text) > 8)
         await user.press("space", see="paused")
         assert model.sample("The\nA", seed=5).startswith(user.text)
         await user.do("copy", see="Copied")
@@ -51,8 +53,6 @@ async def test_the_writing_keys(model):
         assert Path("a.txt").read_text() == whole_lines(user.text)
         await user.press("s", *"a.txt", "enter", see="Replace this file")
         await user.press("n", "m", see="○ memory")
-        await user.do("restart")
-        await user.until(lambda: user.app.state.stream.seed != 5)
 
 
 async def test_the_steering_keys_and_the_numbers_at_the_cursor(model):
@@ -70,9 +70,6 @@ async def test_the_steering_keys_and_the_numbers_at_the_cursor(model):
         await user.press("left", "left", "enter")
         await user.until(lambda: user.text.startswith("The ") and len(user.text) > 9)
         await user.press("space", "up", "down", "escape", "left", see="paused")
-        await user.do("alphabet", see=r"│  e  ")
-        await user.do("stream only")
-        await user.until(lambda: "Corpus" not in "".join(user.lines))
 
 
 async def test_what_came_stands_at_its_true_rank_and_any_bar_can_be_picked(model):
@@ -81,7 +78,7 @@ async def test_what_came_stands_at_its_true_rank_and_any_bar_can_be_picked(model
         heatmap, ranked = user.view.heatmap.heatmap, list(model.predict("The "))
         for row, char in ((9, ranked[9]), (heatmap.size.height - 1, "x")):
             user.app.send(do.ShowOwnText("The x"))
-            await user.see(f"x came: {ranked.index('x') + 1}", rf"rest +x +{ranked.index('x') + 1} x")
+            await user.see(f"x came: {ranked.index('x') + 1}", rf"rest .* x +{ranked.index('x') + 1} x")
             await user.pilot.click(heatmap, offset=(heatmap.size.width - 3, row))
             await user.see("Generator ·")
             assert user.text == f"The {char}"
@@ -120,14 +117,6 @@ async def test_a_loop_gets_a_hint():
         await user.see("best weights")
         user.burst(*"-" * 17)
         await user.do("speed", "end", "enter", see=r"repeating itself: press \+")
-
-
-async def test_a_list_is_marked_and_a_line_of_it_can_be_starred(list_model):
-    async with running(list_model.path) as user:
-        await user.until(lambda: user.text.count("\n") > 2)
-        await user.see("2 orders new ones · .*% in the list")
-        await user.press("space", "up")
-        await user.do("star", see="★")
 
 
 async def test_the_part_of_the_curve_that_matters_fills_the_chart(model):

@@ -30,7 +30,9 @@ async def test_writing_together_shows_whose_words_are_whose(model, colours):
         piece, offered = editor.piece, editor.text[7:-1]
         assert piece.text.startswith("Zoë+ 3 ") and len(offered) > 3
         assert piece.authors.replace("m", "") == "u" * (8 + offered.count("\n")) and piece.authors[7] == "m"
-        await user.press("backspace", "backspace", "backspace", "ctrl+z", "ctrl+z", "ctrl+z")
+        await user.press("ctrl+u", "ctrl+z")
+        assert editor.piece == piece
+        await user.press("ctrl+z", "ctrl+z")
         assert editor.text == "Zoë+ 3 "
         await user.press("ctrl+r", "ctrl+r")
         assert editor.piece == piece
@@ -47,8 +49,8 @@ async def test_each_round_of_suggestions_is_five_new_lines(model):
         rounds = []
         for _ in range(2):
             await user.press("tab")
-            await user.until(lambda: user.view.suggestions.chosen == 0)
-            rounds += user.view.suggestions.lines
+            await user.until(lambda: user.view.offer.highlighted == 0)
+            rounds += user.view.lines
     assert len(set(rounds)) == 10
 
 
@@ -132,17 +134,6 @@ async def test_every_typed_word_is_on_disk_whatever_comes_between(model, quoting
             await user.until(lambda user=user: user.app.return_code is not None)
     on_disk = " ".join(text for each in models for text in kept(each))
     assert [word for word in typed if word not in on_disk] == []
-
-
-async def test_a_piece_can_start_from_the_stream_at_the_cursor(model):
-    async with running(model.path) as user:
-        await user.see("best weights")
-        await user.press("p", *"The ", "enter")
-        await user.until(lambda: user.text.startswith("The ") and len(user.text) > 9)
-        user.app.send(do.MoveCursor(to=7))
-        await user.see("came: ")
-        await user.do("write on", see="Your piece")
-        assert (user.view.editor.text, user.view.editor.piece.authors) == (user.text[:7], "uuuummm")
 
 
 @pytest.mark.parametrize("name", ["story.csv", "story.html"])

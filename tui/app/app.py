@@ -13,7 +13,12 @@ from textual.filter import ANSIToTruecolor, LineFilter
 from textual.notifications import SeverityLevel
 
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import ColumnsFound, ConfirmationNeeded, CorpusMissing, Noticed
+from charrnn.engine.protocol.events import (
+    ColumnsFound,
+    ConfirmationNeeded,
+    Noticed,
+    RunsListed,
+)
 from charrnn.engine.session.worker import Worker
 from charrnn.engine.values.order import Switch
 from charrnn.tui.app import themes
@@ -21,6 +26,7 @@ from charrnn.tui.app.key_queue import KeyQueue
 from charrnn.tui.app.tab import Tab
 from charrnn.tui.app.tabs import TABS, views_of
 from charrnn.tui.dialogs.prompts import ask
+from charrnn.tui.dialogs.search import Search
 from charrnn.tui.state import HOTTEST, TEMPERATURE_STEP, AppState
 from charrnn.tui.widgets.painted import VisibleControls
 
@@ -39,7 +45,11 @@ class CharRNNApp(App[None]):
     TITLE = "charrnn"
     CSS_PATH = Path(__file__).with_name("app.tcss")
     DEFAULT_MODE = "Watch"
-    BINDINGS = [Binding("ctrl+c", "quit", priority=True)]
+    BINDINGS = [  # these work even while typing in a dialog
+        Binding("ctrl+c", "quit", priority=True),
+        Binding("shift+up", "turn(1)", priority=True),
+        Binding("shift+down", "turn(-1)", priority=True),
+    ]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
 
@@ -94,8 +104,10 @@ class CharRNNApp(App[None]):
             self.state.apply(event)
             if isinstance(event, Noticed):
                 self.notify(event.text, severity=event.severity)
-            elif isinstance(event, ColumnsFound | ConfirmationNeeded | CorpusMissing):
+            elif isinstance(event, ColumnsFound | ConfirmationNeeded):
                 self.opener.hear(event)
+            elif isinstance(event, RunsListed) and isinstance(self.screen, Search):
+                self.screen.on_input_changed()
         for tab in self.tabs.values():
             tab.show(news)
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rich.cells import cell_len
 from rich.segment import Segment
-from textual import events
 from textual.binding import Binding
 from textual.content import Content
 from textual.notifications import SeverityLevel
@@ -107,7 +106,7 @@ class KeyBar(Buttons):
 
 
 class Notices(Static):
-    """The latest few messages, for as long as they take to read."""
+    """The latest few messages, newest first, for as long as they take to read."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -117,14 +116,14 @@ class Notices(Static):
     def add(self, text: str, severity: SeverityLevel) -> None:
         colour = {"information": "$foreground", "warning": "$text-warning", "error": "$text-error"}[severity]
         notice = Content.styled(visible(text), colour)
-        self._show([*(each for each in self._notices if each != notice), notice][-_MOST_NOTICES:])
+        self._show([notice, *(each for each in self._notices if each != notice)][:_MOST_NOTICES])
         seconds = 3 + len(text) / 15
         self.set_timer(seconds, lambda: self._show([each for each in self._notices if each is not notice]))
 
     def clear(self) -> None:
         self._show([])
 
-    def on_click(self, event: events.Click) -> None:
+    def on_click(self) -> None:
         self.clear()
 
     def _show(self, notices: list[Content]) -> None:

@@ -11,7 +11,7 @@ from textual.content import Content
 
 from charrnn.tui.app import tab
 from charrnn.tui.app.tabs import TABS, views_of
-from charrnn.tui.dialogs.prompts import Row, Search
+from charrnn.tui.dialogs.search import Row, Search
 
 
 class Action(NamedTuple):

@@ -38,25 +38,18 @@ PALETTE = [
     unbound("app.words", "words", "Keep to the corpus's own words, or never write some"),
     unbound("app.opener('settings')", "settings", "Start a new run with another time or network"),
     unbound("app.opener('fine_tune')", "fine-tune", "Train the open model on another text"),
-    unbound("app.opener('scratch')", "from scratch", "Learn this corpus again from nothing"),
     unbound("app.opener('switch_mode')", "list or text", "Learn this corpus again, as a list or as text"),
     unbound("app.opener('columns')", "columns", "Take other columns, rows or sheets of this table"),
-    unbound("app.opener('rename')", "rename", "Rename a saved run"),
-    unbound("app.opener('delete')", "delete", "Delete a saved run, after asking"),
     unbound("app.toggle_dark", "light or dark", "Switch between the light and dark themes"),
 ]
-_EVEN_WHILE_TYPING = [
-    *(Binding(f"f{number}", f"app.go({name!r})", priority=True) for number, name in enumerate(TABS, 1)),
-    Binding("shift+up", "app.turn(1)", priority=True),
-    Binding("shift+down", "app.turn(-1)", priority=True),
-]
+_F_KEYS = [Binding(f"f{number}", f"app.go({name!r})", priority=True) for number, name in enumerate(TABS, 1)]
 
 
 class Tab(Screen[None]):
     """Owns its views. A screen keeps its own focus and is not drawn while another is in front."""
 
     AUTO_FOCUS = ""
-    BINDINGS = [*EVERYWHERE, *_EVEN_WHILE_TYPING, Binding("tab", "next(1)"), Binding("shift+tab", "next(-1)")]
+    BINDINGS = [*EVERYWHERE, *_F_KEYS, Binding("tab", "next(1)"), Binding("shift+tab", "next(-1)")]
 
     def __init__(self, title: str, kinds: Sequence[type[View]], state: AppState, send: Send) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Runs side by side: train several that differ in one setting, or overlay saved ones."""
+"""Runs side by side: train several that differ in one setting."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,7 +7,6 @@ from pathlib import Path
 from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
@@ -18,13 +17,13 @@ from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Event, Overlaid, TrainingUpdated
 from charrnn.engine.values.options import Variation
 from charrnn.engine.values.results import comparison_table
-from charrnn.tui.dialogs.prompts import Ask, Choices, ChooseSeveral, ask
-from charrnn.tui.state import AppState, Send, any_of
+from charrnn.tui.dialogs.prompts import Ask, Choices, ask
+from charrnn.tui.state import any_of
 from charrnn.tui.widgets.chart import loss_chart, run_chart
 from charrnn.tui.widgets.memory_view import MemoryView
 from charrnn.tui.widgets.painted import Line, StateView
 from charrnn.tui.widgets.pane import Pane
-from charrnn.tui.widgets.view import View
+from charrnn.tui.widgets.view import SAVE, View
 from charrnn.tui.widgets.wrapping import Wrapped
 
 _USUAL_TIME = "15s"  # for each run of a comparison
@@ -35,7 +34,6 @@ _MENU = {
     "layers=1,2,3": ("Depth", "One, two and three layers"),
     "ngrams=0,6": ("Look-ups", "The plain network, and the one with look-ups"),
     "other": ("Another setting…", "Any of them, with values of your choice"),
-    "saved": ("Saved runs…", "Overlay those that you already have"),
 }
 
 
@@ -72,25 +70,23 @@ class Table(StateView):
 
 class RunsView(View):
     TITLE = "Runs"
-    SAVES = ("comparison", "picture")
+    SAVES = ("comparison", "losses", "picture")
     BINDINGS = [
-        Binding("v", "menu", "vary", tooltip="Choose a comparison to train, or saved runs to overlay"),
-        Binding("s", "screen.save", "save"),
+        Binding("v", "menu", "vary", tooltip="Choose a comparison to train"),
+        SAVE,
     ]
 
-    def __init__(self, state: AppState, send: Send) -> None:
-        super().__init__(state, send)
-        options = (
-            Option(Content.assemble((f" {name:18}", "bold"), about), key)
-            for key, (name, about) in _MENU.items()
-        )
-        self._menu = Choices(*options, compact=True)
-        self._curves, self._table = Curves(state), Table(state)
-        self._above, self._below = Pane(self._curves, id="curves"), Pane(self._table, id="table")
-        self._choice = Pane(self._menu, id="menu")
-        self._was_training = False
+    _was_training = False
 
     def compose(self) -> ComposeResult:
+        options = (Option(f" {name:18}{about}", key) for key, (name, about) in _MENU.items())
+        self._menu, self._curves, self._table = (
+            Choices(*options, compact=True),
+            Curves(self.state),
+            Table(self.state),
+        )
+        self._choice, self._above = Pane(self._menu, id="menu"), Pane(self._curves)
+        self._below = Pane(self._table, id="table")
         yield from (self._choice, self._above, self._below)
 
     @property
@@ -109,9 +105,9 @@ class RunsView(View):
         for event in news:
             if isinstance(event, Overlaid):
                 has_ended, self._was_training = self._was_training and not event.planned, bool(event.planned)
-                if not (event.runs or event.planned):
-                    self._show_menu(True)
-                elif has_ended and self.in_sight and event.runs[0].label.startswith("cell="):
+                if not event.fraction:  # it has just begun, or been emptied
+                    self._show_menu(not event.planned)
+                if has_ended and self.in_sight and event.runs and event.runs[0].label.startswith("cell="):
                     self.app.call_later(self.app.run_action, "go('Compare', 1)")
         if any_of(news, Overlaid, TrainingUpdated):
             self._draw()
@@ -120,9 +116,7 @@ class RunsView(View):
         self._show_menu(True)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if event.option_id == "saved":
-            self._overlay_saved()
-        elif event.option_id == "other":
+        if event.option_id == "other":
             hint = "One setting and its values, such as dropout=0,0.3. The runs differ in that alone."
             ask(self.app, Ask("Vary a setting", hint), self._compare)
         else:
@@ -139,20 +133,6 @@ class RunsView(View):
         if not (options.time or options.steps or variation.name in ("time", "steps")):
             options = replace(options, time=_USUAL_TIME)
         self.send(do.Compare(replace(request, options=options), variation))
-        self._show_menu(False)
-
-    def _overlay_saved(self) -> None:
-        def ticked(names: list[str]) -> None:
-            self.send(do.Overlay(tuple(names)))
-            self._show_menu(False)
-
-        model = self.state.model
-        alike = (run.name for run in self.state.listed.runs if model and run.split == model.record.split_id)
-        if names := {name: name for name in alike if model and name != model.path.stem}:
-            hint = "Losses compare only between runs with the same held-out text, so only those are listed."
-            ask(self.app, ChooseSeveral("Overlay saved runs", names, hint), ticked)
-        else:
-            self.app.notify("No other run has the same held-out text. Choose a comparison to train some.")
 
     def _show_menu(self, shown: bool) -> None:
         self.set_class(not shown, "-compared")

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Literal
 
 from textual.binding import Binding
 from textual.content import Content
@@ -12,7 +11,7 @@ from charrnn.corpora.catalogue import CORPORA, READY_MODELS, BuiltIn
 from charrnn.engine.common.display import amount, one_line
 from charrnn.engine.common.places import user_path
 from charrnn.engine.protocol.commands import Open
-from charrnn.tui.dialogs.prompts import Row, Search
+from charrnn.tui.dialogs.search import Row, Search
 from charrnn.tui.state import AppState
 
 _MOST_FILES = 200
@@ -23,9 +22,9 @@ class Library(Search[Open]):
     BINDINGS = [Binding("tab", "complete", priority=True)]
     KEYS = "↑↓ choose · tab looks into a folder · enter opens · esc cancels"
 
-    def __init__(self, heading: str, state: AppState, offers: Literal["files", "corpora", "all"]) -> None:
+    def __init__(self, heading: str, state: AppState, with_models: bool) -> None:
         super().__init__(heading, "Type the path of a text, list, table, document, chat or folder")
-        self._state, self._offers = state, offers
+        self._state, self._with_models = state, with_models
 
     def action_complete(self) -> None:
         if self.highlighted and self.highlighted.source:
@@ -34,12 +33,12 @@ class Library(Search[Open]):
 
     def rows(self, typed: str) -> Iterator[Row[Open]]:
         yield from _files(typed)
-        if self._offers == "all":
+        if self._with_models:
             for run in self._state.listed.runs:
                 yield _row("Your runs", run.name, ", ".join(run.facts()[:2]), Open(run.name, kind="model"))
             for name, model in READY_MODELS.items():
                 yield _row("Ready-made models", name, model.about, Open(name, kind="model"))
-        for name, corpus in CORPORA.items() if self._offers != "files" else ():
+        for name, corpus in CORPORA.items():
             if isinstance(corpus, BuiltIn):
                 yield _row("Built in", name, corpus.about, Open(name, kind="corpus"))
             else:

@@ -1,22 +1,19 @@
 """The questions on the way to a run: what to open, how to read it, and with which settings."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from textual.app import App
 
 from charrnn.engine.common.modes import Mode
-from charrnn.engine.common.places import user_path
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import ColumnsFound, ConfirmationNeeded, CorpusMissing, Event
+from charrnn.engine.protocol.events import ColumnsFound, ConfirmationNeeded, Event
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.tables import TableChoices
-from charrnn.tui.dialogs.columns import Choice, column_picker, with_choices
+from charrnn.tui.dialogs.columns import ColumnPicker
 from charrnn.tui.dialogs.library import Library
-from charrnn.tui.dialogs.prompts import Ask, Choose, Confirm, ask
+from charrnn.tui.dialogs.prompts import Confirm, ask
 from charrnn.tui.dialogs.settings import SettingsDialog
 from charrnn.tui.state import AppState, Send
 
@@ -31,10 +28,6 @@ class Opener:
                 self._choose_columns(request, table)
             case ConfirmationNeeded(command, question, detail):
                 ask(self._app, Confirm(question, detail), lambda _: self._send(command))
-            case CorpusMissing(gone):
-                where = Library(f"Where is {Path(gone).name} now?", self._state, offers="files")
-                train = partial(do.ToggleTraining, self._state.options)
-                ask(self._app, where, lambda found: self._send(train(user_path(found.source or ""))))
 
     def choose(self, parent: str | None = None) -> None:
         def chosen(request: do.Open) -> None:
@@ -42,16 +35,13 @@ class Opener:
             self._state.options = replace(self._state.options.reading_like(Options()), scratch=False)
             self._open(replace(request, options=self._state.options, parent=parent))
 
+        self._send(do.ListRuns())
         heading = f"Fine-tune {Path(parent).stem} on" if parent else "Open"
-        ask(self._app, Library(heading, self._state, offers="corpora" if parent else "all"), chosen)
+        ask(self._app, Library(heading, self._state, with_models=not parent), chosen)
 
     def fine_tune(self) -> None:
         if self._state.model:
             self.choose(str(self._state.model.path))
-
-    def scratch(self) -> None:
-        if request := self._retraining():
-            self._open(replace(request, options=replace(request.options, scratch=True), parent=None))
 
     def switch_mode(self) -> None:
         if request := self._retraining():
@@ -75,20 +65,6 @@ class Opener:
 
         ask(self._app, SettingsDialog(request.options if request else state.options, state.model), retrain)
 
-    def rename(self) -> None:
-        def rename(name: str) -> None:
-            question = Ask(f"Rename {name}", value=name)
-            ask(self._app, question, lambda new: self._send(do.Rename(name, new.strip())))
-
-        self._choose_run("Rename which run?", rename)
-
-    def delete(self) -> None:
-        def delete(name: str) -> None:
-            question = Confirm("Delete this run?", f"{name} will be gone for good.")
-            ask(self._app, question, lambda _: self._send(do.Delete(name)))
-
-        self._choose_run("Delete which run?", delete)
-
     def _open(self, request: do.Open) -> None:
         self._send(request)
         self._app.call_next(self._app.run_action, "go('Watch')")
@@ -99,12 +75,6 @@ class Opener:
             self._app.notify("This model does not say where its corpus is. Press o to open one.")
         return request
 
-    def _choose_run(self, heading: str, chosen: Callable[[str], None]) -> None:
-        names = {run.name: run.name for run in self._state.listed.runs}
-        ask(self._app, Choose(heading, names, "" if names else "You have no saved runs."), chosen)
-
     def _choose_columns(self, request: do.Open, table: TableChoices) -> None:
-        def chosen(choices: list[Choice]) -> None:
-            self._open(replace(request, options=with_choices(request.options, choices)))
-
-        ask(self._app, column_picker(table), chosen)
+        picker = ColumnPicker(table, request.options)
+        ask(self._app, picker, lambda options: self._open(replace(request, options=options)))

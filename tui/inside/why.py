@@ -6,14 +6,15 @@ from textual.binding import Binding
 from textual.widget import Widget
 
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import Answer, Event, Explained, TextWritten
-from charrnn.tui.dialogs.prompts import Edit, ask
-from charrnn.tui.state import AppState, Send, any_of
+from charrnn.engine.protocol.events import Event, TextWritten
+from charrnn.engine.values.why import Why
+from charrnn.tui.dialogs.prompts import ask
+from charrnn.tui.state import any_of
 from charrnn.tui.widgets.heatmap import HeatmapPane
 from charrnn.tui.widgets.painted import TINTS
 from charrnn.tui.widgets.pane import Pane
 from charrnn.tui.widgets.text_view import SOURCES, TextView
-from charrnn.tui.widgets.view import Inquiry
+from charrnn.tui.widgets.view import SAVE, Inquiry
 from charrnn.tui.widgets.why_panel import WhyPanel
 
 
@@ -34,27 +35,30 @@ class TintedText(TextView):
 
 class WhyView(Inquiry):
     TITLE = "Why this character"
-    SAVES = ("why", "states", "picture")
+    SAVES = ("heatmap", "picture")
     BINDINGS = [
         Binding("right", "", "select", key_display="←→↑↓"),
         Binding(
             "e", "own_text", "your text", tooltip="Type a text of your own, and see why each character came"
         ),
-        Binding("h", "heldout", "held-out text", tooltip="Show held-out text, or the stream again"),
+        Binding(
+            "h", "send('ToggleHeldout')", "held-out text", tooltip="Show held-out text, or the stream again"
+        ),
         Binding("m", "app.switch('memory')", "memory"),
-        Binding("s", "screen.save", "save"),
+        SAVE,
     ]
 
-    def __init__(self, state: AppState, send: Send) -> None:
-        super().__init__(state, send)
-        self.text, self._panel, self._heatmap = TintedText(state, send), WhyPanel(), HeatmapPane(state, send)
-        self._pane, self._answer = Pane(self.text, id="selected"), Pane(self._panel, id="why")
-        self._typed = ""
-        self._selected: int | None = None
+    _typed = ""
+    _selected: int | None = None
 
     def compose(self) -> ComposeResult:
-        self._answer.caption("Why it came", "chances are at temperature 1")
-        yield from (self._pane, self._answer, self._heatmap)
+        self.text, self._heatmap = TintedText(self.state, self.send), HeatmapPane(self.state, self.send)
+        self._pane, self._panel = Pane(self.text), WhyPanel()
+        yield from (
+            self._pane,
+            Pane(self._panel, title="Why it came, at temperature 1", id="why"),
+            self._heatmap,
+        )
 
     @property
     def focus_target(self) -> Widget:
@@ -68,11 +72,10 @@ class WhyView(Inquiry):
         self._heatmap.heatmap.ask_for_room()
         self.ask()
 
-    def answer(self, event: Answer) -> None:
-        if isinstance(event, Explained):
-            self.text.tints, self.text.recalled_from = event.why.tints, event.why.recalled_from
-            self.text.redraw()
-            self._panel.show(event.why)
+    def answer(self, why: Why) -> None:
+        self.text.tints, self.text.recalled_from = why.tints, why.recalled_from
+        self.text.redraw()
+        self._panel.show(why)
 
     def say(self, words: str) -> None:
         self._panel.show(None)
@@ -93,13 +96,12 @@ class WhyView(Inquiry):
             self._pane.caption(" · ".join([title, *off]), f"more orange: mattered more{recalled}")
 
     def action_own_text(self) -> None:
+        from charrnn.tui.dialogs.text_box import Edit
+
         def typed(text: str) -> None:
             if text:
                 self._typed = text
                 self.send(do.ShowOwnText(text))
 
         hint = "Type or paste a text. It explains the last character, and the arrows select any other."
-        ask(self.app, Edit(self.state, self.send, "Your text", hint, self._typed), typed)
-
-    def action_heldout(self) -> None:
-        self.send(do.ToggleHeldout())
+        ask(self.app, Edit(self, "Your text", hint, self._typed), typed)

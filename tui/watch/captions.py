@@ -22,11 +22,11 @@ def title(state: AppState) -> str:
 def hint(state: AppState, stream: StreamChanged) -> str:
     """The one thing most worth saying about the text now."""
     cursor = state.cursor
-    for mark in reversed(state.marked.marks):
+    for mark in () if stream.paused and cursor is None else reversed(state.marked.marks):
         is_near = mark.end > len(state.text) - _NEARBY if cursor is None else mark.start <= cursor < mark.end
         if is_near and mark.kind == "loop":
             return "It is repeating itself: press + to raise the temperature"
-        if is_near and mark.kind == "copied" and not (stream.paused and cursor is None):
+        if is_near and mark.kind == "copied":
             return f"underlined: copied from {mark.source}"
     if stream.source != "generated":
         return "←→ move · enter writes on from here · space returns to the stream"

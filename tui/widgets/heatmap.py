@@ -10,40 +10,20 @@ from charrnn.engine.common.display import glyph, heat_level, ordinal
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Event, Predicted
 from charrnn.engine.values.results import Column, Guess
+from charrnn.engine.values.why import percent
 from charrnn.tui.state import AppState, Send, any_of
 from charrnn.tui.widgets.painted import Line, Palette, StateView, bar, cell
 from charrnn.tui.widgets.pane import Pane
 
 _LABELS = 5  # columns
-_MOST_ROWS = 200  # of the alphabet view; a larger alphabet shows those likeliest in view
-
-
-def _usual_first(symbol: str) -> tuple[bool, bool, bool, str]:
-    """In code order, the few rows on show would be punctuation that hardly ever comes."""
-    return symbol != " ", not symbol.islower(), not symbol.isalpha(), symbol
-
-
-def percent(share: float) -> str:
-    return f"{share:.0%}" if share >= 0.0995 or share == 0 else f"{share:.1%}" if share >= 0.0005 else "<.1%"
 
 
 class Heatmap(StateView):
     def __init__(self, state: AppState, send: Send) -> None:
         super().__init__(state)
         self._send = send
-        self.by_symbol = False  # a row for each symbol, in place of each rank
-        self._scrolled = 0
         self._drawn: dict[Column, Line] = {}
         self._drawn_with: tuple[Palette, int] | None = None
-
-    def switch_view(self) -> None:
-        self.by_symbol = not self.by_symbol
-        self._scrolled = 0
-        self.on_resize()
-
-    def scroll_symbols(self, rows: int) -> None:
-        self._scrolled = max(0, self._scrolled + rows)
-        self.repaint()
 
     def on_resize(self) -> None:
         self.redraw()
@@ -51,8 +31,7 @@ class Heatmap(StateView):
 
     def ask_for_room(self) -> None:
         if self.size.width and self.screen.is_current:
-            rows = _MOST_ROWS if self.by_symbol else self.size.height
-            self._send(self.state.adjust(columns=self._columns, rows=rows))
+            self._send(self.state.adjust(columns=self._columns, rows=self.size.height))
 
     def on_click(self, event: events.Click) -> None:
         column = (event.x - _LABELS) // 2
@@ -63,15 +42,9 @@ class Heatmap(StateView):
         elif self.state.predicted and column >= 0:
             self._send(do.MoveCursor(by=column - self.state.predicted.focus))
 
-    def on_mouse_scroll_down(self) -> None:
-        self.scroll_symbols(2)
-
-    def on_mouse_scroll_up(self) -> None:
-        self.scroll_symbols(-2)
-
     @property
     def _bars_width(self) -> int:
-        return min(34, max(15, self.size.width // 4))
+        return min(34, max(17, self.size.width // 4))
 
     @property
     def _columns(self) -> int:
@@ -79,23 +52,15 @@ class Heatmap(StateView):
 
     def paint(self, width: int, height: int) -> Iterator[Line]:
         if self.state.predicted is None:
-            yield from self.placeholder(
-                "Its guesses at each next character show here, brighter when likelier."
-            )
+            yield from self.placeholder("Its guesses at each next character show here.")
             return
-        styles, columns, focus = (
-            self.palette,
-            self.state.predicted.columns[: self._columns],
-            self.state.predicted.focus,
-        )
+        styles, focus = self.palette, self.state.predicted.focus
+        columns = self.state.predicted.columns[: self._columns]
         read = [
             Segment(cell(each.read), styles.cursor if n == focus else styles.strong)
             for n, each in enumerate(columns)
         ]
-        rows = (
-            self._symbol_rows(columns, height - 1) if self.by_symbol else self._rank_rows(columns, height - 1)
-        )
-        grid = [[Segment("read ", styles.muted), *read], *rows]
+        grid = [[Segment("read ", styles.muted), *read], *self._rank_rows(columns, height - 1)]
         shown = self.state.predicted.columns[focus]
         for y, (row, guess) in enumerate(zip_longest(grid, shown.with_came(height))):
             gap = " " * (width - self._bars_width - (_LABELS + 2 * len(columns) if row else 0) + 1)
@@ -116,25 +81,9 @@ class Heatmap(StateView):
         lower = self._cell(came, column) if came and came not in guesses else Segment("  ", self.palette.text)
         return [*(self._cell(guess, column) for guess in guesses), lower]
 
-    def _symbol_rows(self, columns: tuple[Column, ...], rows: int) -> Iterator[Line]:
-        chances = [dict(each.with_came(_MOST_ROWS)) for each in columns]
-        in_view = (guess.char for each in columns for guess in each.with_came(5))
-        alphabet = self.state.model.record.alphabet if self.state.model else ""
-        symbols = sorted(alphabet if len(alphabet) <= _MOST_ROWS else {*in_view}, key=_usual_first)
-        self._scrolled = min(self._scrolled, max(0, len(symbols) - rows))
-        for symbol in symbols[self._scrolled :][:rows]:
-            cells = (
-                self._cell(Guess(symbol, share.get(symbol, 0)), each, 0.05)
-                for each, share in zip(columns, chances, strict=True)
-            )
-            yield [Segment(f" {cell(symbol)}  ", self.palette.muted), *cells]
-
-    def _cell(self, guess: Guess, column: Column, named_from: float = 0) -> Segment:
-        came = guess == column.came
-        text = cell(guess.char) if came or guess.probability >= named_from else "  "
-        return Segment(
-            text, (self.palette.came if came else self.palette.heat)[heat_level(guess.probability)]
-        )
+    def _cell(self, guess: Guess, column: Column) -> Segment:
+        styles = self.palette.came if guess == column.came else self.palette.heat
+        return Segment(cell(guess.char), styles[heat_level(guess.probability)])
 
     def _bar(self, row: int, guess: Guess | None, column: Column) -> Line:
         if guess is None:
@@ -146,10 +95,10 @@ class Heatmap(StateView):
             Segment(label, styles.faint if rank == row + 1 else styles.strong),
             Segment(cell(guess.char), styles.cursor if guess == column.came else styles.strong),
             Segment(
-                bar(guess.probability, self._bars_width - 8 - len(label)),
+                bar(guess.probability, self._bars_width - 9 - len(label)),
                 styles.bars[round(guess.probability * (len(styles.bars) - 1))],
             ),
-            Segment(percent(guess.probability).rjust(5), styles.text),
+            Segment(percent(guess.probability).rjust(6), styles.text),
         ]
 
 
@@ -158,8 +107,7 @@ class HeatmapPane(Pane):
 
     def __init__(self, state: AppState, send: Send) -> None:
         self.heatmap = Heatmap(state, send)
-        super().__init__(self.heatmap)
-        self.caption("Next character")
+        super().__init__(self.heatmap, title="Next character")
 
     def show(self, news: list[Event]) -> None:
         if any_of(news, Predicted) and (latest := self.heatmap.state.predicted):
@@ -168,10 +116,7 @@ class HeatmapPane(Pane):
 
 
 def _reading(predicted: Predicted) -> str:
-    column = predicted.columns[predicted.focus]
-    if column.came is None or column.surprise is None:
+    _, _, came, surprise, rank = predicted.columns[predicted.focus]
+    if came is None or rank is None:
         return "underlined: what came next"
-    rank = f"{ordinal(column.rank)}, " if column.rank else ""
-    return (
-        f"{glyph(column.came.char)} came: {rank}{column.came.probability:.2%}, surprise {column.surprise:.2f}"
-    )
+    return f"{glyph(came.char)} came: {ordinal(rank)}, {came.probability:.2%}, surprise {surprise:.2f}"

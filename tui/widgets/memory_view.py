@@ -6,26 +6,17 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import Answer, MemoryMeasured
 from charrnn.engine.values.memory import Memory
-from charrnn.tui.state import AppState, Send
 from charrnn.tui.widgets.memory_charts import MemoryCharts
 from charrnn.tui.widgets.pane import Pane
-from charrnn.tui.widgets.view import Inquiry
+from charrnn.tui.widgets.view import SAVE, Inquiry
 
 
 class MemoryView(Inquiry):
     TITLE = "How far it remembers"
     SAVES = ("memory", "picture")
-    BINDINGS = [
-        Binding("r", "again", "again", tooltip="Measure again, with the weights as they are now"),
-        Binding("s", "screen.save", "save"),
-    ]
-
-    def __init__(self, state: AppState, send: Send) -> None:
-        super().__init__(state, send)
-        self._charts = MemoryCharts()
-        self._memories: tuple[Memory, ...] = ()
+    BINDINGS = [Binding("r", "again", "again", tooltip="Measure again, with the latest weights"), SAVE]
+    _memories: tuple[Memory, ...] = ()
 
     @property
     def models(self) -> tuple[str, ...]:
@@ -33,9 +24,8 @@ class MemoryView(Inquiry):
         return ()
 
     def compose(self) -> ComposeResult:
-        pane = Pane(self._charts)
-        pane.caption("Measured on held-out text")
-        yield pane
+        self._charts = MemoryCharts()
+        yield Pane(self._charts, title="Measured on held-out text")
 
     def question(self) -> do.Question:
         self.say("Measuring…")
@@ -45,10 +35,9 @@ class MemoryView(Inquiry):
         self._memories = ()
         self._charts.show((), words)
 
-    def answer(self, event: Answer) -> None:
-        if isinstance(event, MemoryMeasured):
-            self._memories = event.memories
-            self._charts.show(event.memories)
+    def answer(self, memories: tuple[Memory, ...]) -> None:
+        self._memories = memories
+        self._charts.show(memories)
 
     def with_contents(self, export: do.Export) -> do.Export:
         return replace(export, memories=self._memories)

@@ -212,3 +212,17 @@ class Buttons(Painted):
     def on_click(self, event: events.Click) -> None:
         if event.x < len(self._actions) and (action := self._actions[event.x]):
             self.app.call_later(self.app.run_action, action)
+
+
+class Specimen(Painted):
+    """A fixed piece of text, wrapped."""
+
+    text = ""
+
+    def show(self, text: str) -> None:
+        if text != self.text:
+            self.text = text
+            self.repaint()
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        return self.paragraph(self.text, self.palette.text)

@@ -45,10 +45,12 @@ class Canvas:
                 self.dot(x, y, style)
 
     def label(self, row: int, text: str, style: Style) -> None:
-        """In the rightmost stretch of the row that no curve crosses, if there is one."""
-        is_free = "".join("1" if char in " ┄│" else "0" for _, char in self.cells[row])
-        if (start := is_free.rfind("1" * len(text))) >= 0:
-            self.cells[row][start : start + len(text)] = [(style, char) for char in text]
+        """In the rightmost stretch that no curve crosses: of this row, or else of the one above or below."""
+        for cells in (self.cells[each] for each in (row, row - 1, row + 1) if 0 <= each < self.height):
+            is_free = "".join("1" if char in " ┄│" else "0" for _, char in cells)
+            if (start := is_free.rfind("1" * len(text))) >= 0:
+                cells[start : start + len(text)] = [(style, char) for char in text]
+                return
 
     def lines(self) -> Iterator[Line]:
         for row in self.cells:

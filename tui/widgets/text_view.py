@@ -17,7 +17,6 @@ from charrnn.tui.widgets.painted import TINTS, Line, StateView
 from charrnn.tui.widgets.wrapping import Wrapped, shown
 
 _UNDERLINED, _ITALIC = Style(underline=True), Style(italic=True)
-_TAGS = {"listed": "  in the list", "starred": " ★"}
 
 
 SOURCES = {
@@ -115,28 +114,19 @@ class TextView(StateView, can_focus=True):
             looks = [styles.surprise[min(TINTS - 1, int(each))] for each in surprises]
         else:
             looks = [styles.text] * len(span)
-        tags = []
-        mark_looks = {
+        marked = {
             "copied": styles.warning + _UNDERLINED,
             "loop": styles.accent + _ITALIC,
             "listed": styles.muted,
-            "starred": styles.heading,
         }
-        glyphs = [shown(char)[0] for char in text[span.start : span.stop]]
+        glyphs, tag = [shown(char)[0] for char in text[span.start : span.stop]], ""
         for mark in self.state.marked.marks if coloured is None else ():
-            if mark.start < span.stop and mark.end > span.start:
-                for at in range(max(0, mark.start - span.start), min(len(span), mark.end - span.start)):
-                    looks[at] = mark_looks[mark.kind] if looks[at] is styles.text else looks[at] + _UNDERLINED
-                    if (
-                        mark.kind == "loop"
-                        and text[span.start + at].isspace()
-                        and text[mark.start : mark.end].isspace()
-                    ):
-                        glyphs[at] = glyph(text[span.start + at])  # or a loop of blanks could not be seen
-                if mark.kind in _TAGS and mark.end <= span.stop:
-                    tags.append(
-                        Segment(_TAGS[mark.kind], styles.faint if mark.kind == "listed" else styles.heading)
-                    )
+            for at in range(max(mark.start, span.start) - span.start, min(mark.end, span.stop) - span.start):
+                looks[at] = marked[mark.kind] if looks[at] is styles.text else looks[at] + _UNDERLINED
+                if mark.kind == "loop" and text[mark.start : mark.end].isspace():
+                    glyphs[at] = glyph(text[span.start + at])  # or a loop of blanks could not be seen
+            if mark.kind == "listed" and mark.end in span:
+                tag = "  in the list"
         if self.state.cursor is not None and self.state.cursor in span:
             glyphs[self.state.cursor - span.start] = glyphs[self.state.cursor - span.start] or "↵"
             looks[self.state.cursor - span.start] = styles.cursor
@@ -144,4 +134,4 @@ class TextView(StateView, can_focus=True):
         line = [Segment("".join(glyph for _, glyph in run), style) for style, run in runs]
         if span.start == self.wrapped.starts[-1] and self.state.cursor in (None, len(text)):
             line.append(Segment("▌", styles.accent))
-        return line + tags
+        return [*line, Segment(tag, styles.faint)]

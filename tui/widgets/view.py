@@ -1,16 +1,22 @@
 """The base of what a tab shows."""
 
+import os
 from collections.abc import Sequence
-from typing import ClassVar
+from contextlib import suppress
+from typing import Any, ClassVar
 
 from textual.binding import Binding
 from textual.containers import Container
 from textual.widget import Widget
 
+from charrnn.engine.protocol import commands
 from charrnn.engine.protocol.commands import Export, Question
-from charrnn.engine.protocol.events import Answer, Event, Unanswered
+from charrnn.engine.protocol.events import Answered, Event, Unanswered
 from charrnn.engine.values.saving import What
 from charrnn.tui.state import AppState, Send
+
+SAVE = Binding("s", "screen.save", "save")
+KNOB = Binding("plus", "app.turn(1)", "temperature", key_display="+/-")
 
 
 def unbound(action: str, name: str, tooltip: str) -> Binding:
@@ -63,6 +69,21 @@ class View(Container, can_focus=True):
         """The request to save, with whatever the view itself holds for it."""
         return export
 
+    def action_send(self, command: str) -> None:
+        """For a key that only sends a command, such as `send('Step')`."""
+        self.send(getattr(commands, command)())
+
+    def copy(self, text: str, what: str) -> None:
+        """By both ways. The terminal's (OSC 52) works over SSH, but some terminals ignore it, and none says so."""
+        import pyperclip
+
+        self.app.copy_to_clipboard(text)
+        if "SSH_CONNECTION" not in os.environ:
+            with suppress(pyperclip.PyperclipException, OSError):
+                pyperclip.copy(text)
+                return self.app.notify(f"Copied {what}.")
+        self.app.notify(f"Copied {what} through the terminal. If nothing pastes, save it instead.")
+
 
 class Inquiry(View):
     """A view of one answer about the open model. It asks when it is in sight and the weights are new to it."""
@@ -73,7 +94,7 @@ class Inquiry(View):
     def question(self) -> Question:
         raise NotImplementedError
 
-    def answer(self, event: Answer) -> None:
+    def answer(self, answer: Any) -> None:
         raise NotImplementedError
 
     def say(self, words: str) -> None:
@@ -101,8 +122,8 @@ class Inquiry(View):
         for event in news:
             if isinstance(event, Unanswered) and event.question is self.asked:
                 self.say(event.why)
-            elif isinstance(event, Answer) and event.question is self.asked:
-                self.answer(event)
+            elif isinstance(event, Answered) and event.question is self.asked:
+                self.answer(event.answer)
         # While it trains the weights are always new, so it waits for the end.
         status = self.state.training
         is_settled = status and (status.record.id != self.asked_of[0] or status.state != "training")

@@ -11,18 +11,17 @@ from charrnn.engine.common.display import plural
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.modes import END, LONGEST_ITEM
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import Answer, Event, ItemsFound, NotesUpdated
+from charrnn.engine.protocol.events import Event, ItemsFound, NotesUpdated
 from charrnn.engine.values.form import Whole
-from charrnn.engine.values.order import ANY_LENGTH, Order
+from charrnn.engine.values.order import Order
 from charrnn.engine.values.saving import listed
 from charrnn.engine.values.settings import require
 from charrnn.tui.dialogs.form import Field, Form
 from charrnn.tui.dialogs.prompts import ask
-from charrnn.tui.state import AppState, Send, any_of
-from charrnn.tui.widgets.clipboard import copy_text
+from charrnn.tui.state import AppState, any_of
+from charrnn.tui.widgets.painted import Specimen
 from charrnn.tui.widgets.pane import Pane
-from charrnn.tui.widgets.specimen import Specimen
-from charrnn.tui.widgets.view import Inquiry
+from charrnn.tui.widgets.view import SAVE, Inquiry
 from charrnn.tui.write.columns import Items
 
 _FIELDS = {
@@ -53,33 +52,27 @@ class ItemsView(Inquiry):
     SAVES = ("items", "page", "picture")
     BINDINGS = [
         Binding(
-            "enter,asterisk",
-            "star",
-            "star",
-            key_display="enter",
-            tooltip="Star the one at the cursor; or click it",
+            "enter", "star", "star", key_display="enter", tooltip="Star the one at the cursor, or click it"
         ),
         Binding("f", "order", "order", tooltip="Say how many, and how they start, end and go"),
         Binding("r", "more", "more", tooltip="Find more"),
         Binding("l", "like", "like it", tooltip="Find close relatives of the one at the cursor"),
         Binding("w", "app.words", "words"),
         Binding("c", "copy", "copy", tooltip="Copy those starred, or else all on show"),
-        Binding("s", "screen.save", "save"),
+        SAVE,
         Binding("up", "move(-1)", show=False),
         Binding("down", "move(1)", show=False),
         Binding("left", "across(-1)", show=False),
         Binding("right", "across(1)", show=False),
     ]
 
-    def __init__(self, state: AppState, send: Send) -> None:
-        super().__init__(state, send)
-        self.items, self._stars = Items(state), Specimen()
-        self._pane, self._starred = Pane(self.items), Pane(self._stars, id="starred")
-        self._wanted = Wanted()
-        self._like = ""
-        self._found: ItemsFound | None = None
+    _wanted = Wanted()
+    _like = ""
+    _found: ItemsFound | None = None
 
     def compose(self) -> ComposeResult:
+        self.items, self._stars = Items(self.state), Specimen()
+        self._pane, self._starred = Pane(self.items), Pane(self._stars, id="starred")
         yield from (self._pane, self._starred)
 
     @classmethod
@@ -97,12 +90,10 @@ class ItemsView(Inquiry):
         like, self._like = self._like, ""
         return do.FindItems(replace(self._wanted, like=like), self._wanted.count)
 
-    def answer(self, event: Answer) -> None:
-        if isinstance(event, ItemsFound):
-            self._found = event
-            self.items.found, self.items.nearest = event.items, event.nearest
-            self.items.waiting = event.note
-            self.action_move(-len(event.items) - self.items.cursor)
+    def answer(self, found: ItemsFound) -> None:
+        self._found = found
+        self.items.found, self.items.nearest, self.items.waiting = found.items, found.nearest, found.note
+        self.action_move(-self.items.cursor)
 
     def say(self, words: str) -> None:
         self.items.found, self.items.waiting = (), words
@@ -160,7 +151,7 @@ class ItemsView(Inquiry):
             self.send(do.Star(self.items.found[self.items.cursor]))
 
     def action_copy(self) -> None:
-        copy_text(self.app, listed(self._chosen).removesuffix(END), plural(len(self._chosen), "item"))
+        self.copy(listed(self._chosen).removesuffix(END), plural(len(self._chosen), "item"))
 
     def on_click(self, event: events.Click) -> None:
         x, y = event.screen_offset - self.items.region.offset
@@ -190,14 +181,5 @@ class ItemsView(Inquiry):
 
 
 def _described(order: Order) -> str:
-    lengths = (
-        f"{order.min_length}–{order.max_length}" if order.max_length < ANY_LENGTH else f"{order.min_length}+"
-    )
-    parts = {
-        "like": order.like,
-        "starting": order.prefix,
-        "ending": order.ends_with,
-        "with": order.match,
-        "of length": "" if lengths == "1+" else lengths,
-    }
+    parts = {"like": order.like, "starting": order.prefix, "ending": order.ends_with, "with": order.match}
     return "".join(f" {name} {value}" for name, value in parts.items() if value)

@@ -32,7 +32,7 @@ class Driver:
     def answer(self, question):
         self.do(question)
         self.settle()
-        return self.last(events.Answer)
+        return self.last(events.Answered).answer
 
     def last(self, kind):
         return next((event for event in reversed(self.events) if isinstance(event, kind)), None)
