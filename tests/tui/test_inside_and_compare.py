@@ -54,4 +54,5 @@ async def test_a_replay_and_three_temperatures(model):
         await user.press("+", see="─ temperature 0.85")
         await user.press("shift+tab", see="step 0 ·")
         user.burst(*["right"] * 22)
+        await user.caught_up()
         await user.see(rf"step {model.record.moments[-1].step} ·")

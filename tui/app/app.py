@@ -78,7 +78,8 @@ class CharRNNApp(App[None]):
         return Opener(self, self.state, self.send)
 
     async def on_event(self, event: events.Event) -> None:
-        if not self._keys.hold(event):
+        is_too_late = isinstance(event, events.Key) and not self.is_running
+        if not (is_too_late or self._keys.hold(event)):
             await super().on_event(event)
 
     def on_ready(self) -> None:
