@@ -76,7 +76,8 @@ def has_bfloat16(device: str) -> bool:
 
 
 def mixed_precision(device: str, precision: str) -> AbstractContextManager[object]:
-    return torch.autocast(device, torch.bfloat16, enabled=precision == "bfloat16")
+    """With no cache of converted weights: threads would share it, and a run could not be repeated."""
+    return torch.autocast(device, torch.bfloat16, enabled=precision == "bfloat16", cache_enabled=False)
 
 
 def compute_type(device: torch.device) -> torch.dtype:

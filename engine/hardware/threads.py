@@ -37,15 +37,22 @@ def single_threaded() -> Iterator[None]:
             torch.set_num_threads(before)
 
 
-def in_parallel(jobs: Sequence[Callable[[], T]]) -> list[T]:
-    """The jobs' results, in order. This thread takes the first, and any that no other has begun by then."""
-    futures = [_pool().submit(job) for job in jobs[1:]]
+def in_parallel(jobs: Sequence[Callable[[], T]], threads: int = _MOST_THREADS) -> list[T]:
+    """The jobs' results, in order. This thread and some others each take the next job that none has begun."""
+    waiting, results = enumerate(jobs), {}
+
+    def work() -> None:
+        for number, job in waiting:
+            results[number] = job()
+
+    helpers = [_pool().submit(work) for _ in range(min(threads, len(jobs)) - 1)]
     try:
-        first = jobs[0]()
-        taken = {future: job() for future, job in zip(futures, jobs[1:], strict=True) if future.cancel()}
+        work()
     finally:
-        wait([future for future in futures if not future.cancel()])
-    return [first, *(taken[future] if future in taken else future.result() for future in futures)]
+        wait(begun := [each for each in helpers if not each.cancel()])
+    for each in begun:
+        each.result()  # raises what its job raised
+    return [results[number] for number in range(len(jobs))]
 
 
 def shares(size: int, count: int) -> list[slice]:

@@ -8,6 +8,7 @@ from torch.nn.functional import embedding_bag, linear
 
 from charrnn.engine.common.arrays import Weights
 from charrnn.engine.hardware.machine import LAYERS, compute_type
+from charrnn.engine.network.unrolled import unrolled
 from charrnn.engine.values.settings import Shape
 
 # The hidden state and, for an LSTM, the cell state: each (layers, batch, hidden).
@@ -67,7 +68,10 @@ class Network(nn.Module):
 
         # 1. Embed. Taking row i of a table is multiplying it by the one-hot vector of i, done cheaply.
         rows = characters.flatten(0, 1)
-        embedded = embedding_bag(rows, self.table, mode="sum", per_sample_weights=dropout.rows)
+        if self.shape.has_lookups:
+            embedded = embedding_bag(rows, self.table, mode="sum", per_sample_weights=dropout.rows)
+        else:
+            embedded = self.table.index_select(0, rows[:, 0])
         embedded = embedded.view(time, batch, -1).requires_grad_(torch.is_grad_enabled())
         x = embedded.to(compute_type(embedded.device))  # (time, batch, embedding)
         if dropout.inputs is not None:
@@ -77,7 +81,7 @@ class Network(nn.Module):
         if self.shape.cell == "lstm":
             h, state = self.rnn(x, state)  # h: (time, batch, hidden)
         else:
-            h, last = self.rnn(x, state[0])
+            h, last = unrolled(self.rnn, x, state[0]) if x.is_cpu else self.rnn(x, state[0])
             state = (last,)
         if dropout.outputs is not None:
             h = h * dropout.outputs.to(h.dtype)

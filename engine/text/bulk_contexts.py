@@ -27,7 +27,11 @@ def examples_of(batch: Batch, alphabet: Alphabet, shape: Shape, reach: int = con
         column = _since((codes == 10) | (ids == alphabet.start)).clip(max=contexts.LAST_COLUMN)
         hashes["column"] = contexts.column_hash(column[:, first:], np.where(letters, 0, codes)[:, first:])
     if "recall" in shape.contexts:
-        length, recalled = _recall(ids, first, alphabet.start, reach)
+        length, distance = _recall(ids, first, alphabet.start, reach)
+        if shape.stops_loops:
+            length[(length >= contexts.LOOP_MATCH) & _is_said_twice(ids, first, distance, reach)] = 0
+        followers = np.take_along_axis(ids, np.arange(first, ids.shape[1]) + 1 - distance, axis=1)
+        recalled = np.where(length > 0, followers, contexts.NOTHING)
         hashes["recall"] = contexts.recall_hash(length)
 
     rows = np.empty((*batch.targets.shape, 1 + len(shape.contexts)), np.int64)
@@ -66,11 +70,14 @@ def _words(letters: Ids) -> tuple[Ids, Ids]:
 
 
 def _recall(ids: Ids, first: int, start: int, reach: int) -> tuple[Ids, Ids]:
-    """Sorting by (hash of the last n characters, place) puts each stretch just after its last occurrence."""
+    """The length of each longest match, and how far back it is.
+
+    Sorting by (hash of the last n characters, place) puts each stretch just after its last occurrence.
+    """
     count, size = ids.shape
     place_bits = np.uint64((1 << ids.size.bit_length()) - 1)
     places = np.arange(ids.size, dtype=np.uint64).reshape(count, size)
-    longest, last_seen = np.zeros(ids.size, np.int64), np.zeros(ids.size, np.int64)
+    longest, distance = np.zeros(ids.size, np.int64), np.ones(ids.size, np.int64)
     symbols, hashed = ids.astype(np.uint64) + 1, np.zeros(ids.shape, np.uint64)
     for length in range(1, min(size, max(contexts.RECALL_LENGTHS)) + 1):
         hashed[:, length - 1 :] += symbols[:, : size - length + 1]
@@ -81,7 +88,20 @@ def _recall(ids: Ids, first: int, start: int, reach: int) -> tuple[Ids, Ids]:
             is_match = np.diff(keys, axis=1) <= max(0, min(reach - length, size))
             order = (keys & place_bits).view(np.int64)
             later = order[:, 1:][is_match]
-            longest[later], last_seen[later] = length, order[:, :-1][is_match]
+            longest[later], distance[later] = length, later - order[:, :-1][is_match]
     length_found = np.where(ids == start, 0, longest.reshape(count, size))[:, first:]
-    follower = ids.take(last_seen.reshape(count, size)[:, first:] + 1, mode="clip")
-    return length_found, np.where(length_found > 0, follower, contexts.NOTHING)
+    return length_found, distance.reshape(count, size)[:, first:]
+
+
+def _is_said_twice(ids: Ids, first: int, period: Ids, reach: int) -> Flags:
+    """Whether the last `period` characters are the same as those just before them.
+
+    With running sums of id × MIX^place, a stretch's hash is one subtraction, and moving it is one multiplication.
+    """
+    powers = np.full(ids.shape[1] + 1, _MIX).cumprod()  # from MIX^1
+    sums = np.pad(((ids.astype(np.uint64) + 1) * powers[1:]).cumsum(axis=1), [(0, 0), (1, 0)])
+    ends = np.arange(first, ids.shape[1]) + 1
+    middle, start = (np.take_along_axis(sums, (ends - n * period).clip(min=0), axis=1) for n in (1, 2))
+    is_same = sums[:, first + 1 :] - middle == (middle - start) * powers[period - 1]
+    is_twice: Flags = is_same & (2 * period <= ends.clip(max=reach))
+    return is_twice

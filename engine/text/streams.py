@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import count
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from charrnn.engine.common.arrays import Flags, Ids
 from charrnn.engine.text.batches import Batch, Examples, Spans
@@ -13,8 +15,8 @@ from charrnn.engine.text.corpus import Corpus
 from charrnn.engine.values.settings import LONGEST_NGRAM, Plan, Shape
 
 # Without resets the network never learns to start cold, as it must after every prime.
-_RESET_SHARE = 0.02
-_NO_RECALL_SHARE = 0.05  # of windows; or on a repetitive text it would learn nothing but to copy
+_RESET_SHARE = 1 / 1600  # of characters
+_COLD_PASSAGE = 128  # characters
 _AHEAD = 4096  # characters of each stream whose contexts are worked out at once
 
 
@@ -30,7 +32,7 @@ class Streams:
         self, first_step: int, plan: Plan, shape: Shape, share: slice
     ) -> Iterator[tuple[Examples, Flags]]:
         """See `Split.training`."""
-        steps = max(1, _AHEAD // plan.window)
+        steps = _cold_steps(plan) * max(1, _AHEAD // (_cold_steps(plan) * plan.window))
         first_stretch, skipped = divmod(first_step, steps)
         for stretch in count(first_stretch):
             examples, carried = self._stretch(stretch * steps, steps, plan, shape, share)
@@ -49,31 +51,65 @@ class Streams:
         self, first_step: int, steps: int, plan: Plan, shape: Shape, share: slice
     ) -> tuple[Examples, Flags]:
         """Several steps' examples, end to end, and for each step which streams carry their state."""
-        alphabet, window = self.corpus.alphabet, plan.window
-        # Evenly spaced streams go round the text, each a window further on at every step.
-        starts = (np.arange(plan.batch) * self.size // plan.batch)[share] + first_step * window
-        tokens = self.ids_at(starts[:, None] + np.arange(-REACH, steps * window)).T
-        reach = min(REACH, self.size // 2)  # or in a short text, recall would see the last pass
-        examples = examples_of(
-            Batch(tokens, np.ones((steps * window, len(starts)), bool)), alphabet, shape, reach
-        )
+        streams = np.arange(plan.batch)[share]
+        in_order = streams[streams < plan.batch - plan.cold_streams]
+        rng = np.random.default_rng([plan.seed, 3, first_step, streams[0]])
+        parts = [self._in_order(first_step, steps, in_order, plan, shape, rng)] if len(in_order) else []
+        if cold := len(streams) - len(in_order):
+            parts.append(self._from_cold(steps, cold, plan, shape, rng))
+        examples = Examples(*map(np.hstack, zip(*(each for each, _ in parts), strict=True)))
+        carried = np.hstack([each for _, each in parts])
 
-        draws = np.random.default_rng([plan.seed, 3, first_step]).random((2, steps, plan.batch))[..., share]
         if "recall" in shape.contexts:
-            dropped = (draws[1] < _NO_RECALL_SHARE).repeat(window, axis=0)
+            dropped = (rng.random(carried.shape) < plan.recall_dropout).repeat(plan.window, axis=0)
             examples.recalled[dropped] = NOTHING
             examples.rows[dropped, 1 + shape.contexts.index("recall")] = recall_hash(0) % shape.rows
+        return examples, carried
 
-        carried = draws[0] > _RESET_SHARE
+    def _in_order(
+        self, first_step: int, steps: int, streams: Ids, plan: Plan, shape: Shape, rng: np.random.Generator
+    ) -> tuple[Examples, Flags]:
+        """Evenly spaced streams go round the text, each a window further on at every step."""
+        window = plan.window
+        starts = streams * self.size // (plan.batch - plan.cold_streams) + first_step * window
+        context = REACH if shape.contexts else LONGEST_NGRAM
+        tokens = self.ids_at(starts[:, None] + np.arange(-context, steps * window)).T
+        examples = self._examples(Batch(tokens, np.ones((steps * window, len(streams)), bool)), shape)
+
+        carried = rng.random((steps, len(streams))) > _RESET_SHARE * window
         carried[0] &= first_step > 0
         # A stream that is reset reads that one window as if no text came before it.
-        reset_steps, streams = np.nonzero(~carried)
+        reset_steps, which = np.nonzero(~carried)
         times = reset_steps * window + np.arange(window)[:, None]
-        cold = np.vstack(
-            [np.full((LONGEST_NGRAM, len(streams)), alphabet.start), examples.targets[times, streams]]
-        )
-        rows, recalled, _, _ = examples_of(
-            Batch(cold, examples.scored[times, streams]), alphabet, shape, reach
-        )
-        examples.rows[times, streams], examples.recalled[times, streams] = rows, recalled
+        afresh = self._afresh(examples.targets[times, which], shape)
+        examples.rows[times, which], examples.recalled[times, which] = afresh.rows, afresh.recalled
         return examples, carried
+
+    def _from_cold(
+        self, steps: int, streams: int, plan: Plan, shape: Shape, rng: np.random.Generator
+    ) -> tuple[Examples, Flags]:
+        """Short passages from anywhere, each read as unprimed writing is: the opening, and nothing to recall."""
+        each = _cold_steps(plan)
+        starts = rng.integers(self.size, size=steps // each * streams)
+        for number, start in enumerate(starts):
+            ahead = self.corpus.alphabet.decode(self.ids_at(start + np.arange(REACH)))
+            starts[number] += max(0, ahead.find(plan.opening))
+        passages = self._afresh(self.ids_at(starts + np.arange(each * plan.window)[:, None]), shape)
+
+        def end_to_end(array: NDArray[Any]) -> NDArray[Any]:
+            return np.concatenate(np.split(array, steps // each, axis=1))
+
+        carried = np.arange(steps)[:, None].repeat(streams, axis=1) % each > 0
+        return Examples(*map(end_to_end, passages)), carried
+
+    def _afresh(self, targets: Ids, shape: Shape) -> Examples:
+        nothing = np.full((LONGEST_NGRAM, targets.shape[1]), self.corpus.alphabet.start)
+        return self._examples(Batch(np.vstack([nothing, targets]), np.ones(targets.shape, bool)), shape)
+
+    def _examples(self, batch: Batch, shape: Shape) -> Examples:
+        reach = min(REACH, self.size // 2)  # or in a short text, recall would see the last pass
+        return examples_of(batch, self.corpus.alphabet, shape, reach)
+
+
+def _cold_steps(plan: Plan) -> int:
+    return max(1, _COLD_PASSAGE // plan.window)

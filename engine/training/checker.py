@@ -23,7 +23,7 @@ class Checker:
     def __init__(self, record: Record, split: Split, weights: Weights) -> None:
         self._record, self._split = record, split
         network = Network(record.shape, weights).to(record.plan.device)
-        self._scorer = Scorer(network, split.corpus.alphabet, record.plan.threads)
+        self._scorer = Scorer(network, split.corpus.alphabet, record.plan.threads, own=record.own)
         self._sample = [self._scorer.examples(batch) for batch in self._heldout(record.plan.check_size)]
 
     def sample_loss(self, weights: Weights) -> Sliced[float]:

@@ -9,6 +9,7 @@ from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.errors import CharRNNError, Notify
 from charrnn.engine.hardware.machine import measure_machine
 from charrnn.engine.text.corpus import Corpus
+from charrnn.engine.text.records import study
 from charrnn.engine.text.split import Split
 from charrnn.engine.training.initial_weights import inherited_weights, random_weights
 from charrnn.engine.training.planner import describe, make_plan
@@ -30,9 +31,11 @@ class Design:
     def record(self) -> Record:
         corpus = self.split.corpus
         record = Record(corpus.alphabet.symbols, corpus.mode, self.shape, self.plan, corpus.source)
+        record.form, record.own = study(self.split, self.shape)
         if self.parent:
             record.parent = self.parent.path.stem
             parent = self.parent.record
+            record.starter = parent.starter
             is_same_text = parent.source.sha256 == corpus.source.sha256
             record.may_recite_earlier_text = (
                 parent.may_recite_earlier_text if is_same_text else parent.may_recite
@@ -43,7 +46,7 @@ class Design:
         if self.parent:
             parent_ids = self.split.corpus.alphabet.lookup(self.parent.record.alphabet)
             return inherited_weights(self.parent.weights, self.shape, parent_ids, self.split.frequencies())
-        weights = random_weights(self.shape, self.plan.seed)
+        weights = random_weights(self.shape, self.plan.seed, self.plan.classic)
         if not self.plan.classic:  # else the first hundreds of steps go on learning which symbols are rare
             weights["head.bias"][:] = np.log(self.split.frequencies() * self.shape.symbols)
         return weights

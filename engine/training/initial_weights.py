@@ -6,7 +6,7 @@ from charrnn.engine.common.arrays import Floats, Ids, Weights
 from charrnn.engine.values.settings import LARGE_ALPHABET, Shape
 
 
-def random_weights(shape: Shape, seed: int) -> Weights:
+def random_weights(shape: Shape, seed: int, classic: bool = False) -> Weights:
     rng = np.random.default_rng(seed)
     weights: Weights = {name: np.zeros(size, np.float32) for name, size in shape.tensors().items()}
     spread = (
@@ -15,6 +15,8 @@ def random_weights(shape: Shape, seed: int) -> Weights:
     for name, value in weights.items():
         if name == "table":  # hashed rows stay at zero: a context never seen says nothing
             value[shape.rows :] = spread * rng.standard_normal(value[shape.rows :].shape)
+        elif name == "rnn.weight_ih_l0" and not (shape.has_lookups or classic):  # so that the gates feel it
+            value[:] = rng.uniform(-1, 1, value.shape) * 1.5 / shape.embedding**0.5
         elif "weight" in name and "gate" not in name:
             value[:] = rng.uniform(-1, 1, value.shape) / shape.hidden**0.5
         elif "bias_ih" in name and shape.cell == "lstm":  # the forget gate starts mostly open

@@ -1,4 +1,4 @@
-"""The two update rules: AdamW for the layers, and Adagrad for the few rows of the table that a step reads."""
+"""Two update rules: AdamW for dense weights, and Adagrad for the few rows of the table that a step reads."""
 
 import torch
 from torch import Tensor

@@ -9,6 +9,7 @@ from typing import Any, get_args
 
 import numpy as np
 
+from charrnn.corpora.catalogue import CORPORA, BuiltIn
 from charrnn.engine.common.errors import CharRNNError, Notify
 from charrnn.engine.hardware.machine import Machine, choose_device, machine_kind, measure_machine
 from charrnn.engine.hardware.memory import require_memory
@@ -29,7 +30,8 @@ _SMALLEST_HASHED = 3000  # characters; on less, n-grams can only memorise
 _MOST_PASSES = 24
 _FEWEST_STEPS = 300
 _LONGEST_STEP = 0.045  # seconds; keys and the stream wait for a step to end
-_RATES = {"lstm": 0.01, "gru": 0.01, "rnn": 0.005}
+# For a plain network of 192 units that takes 1,000 steps: AdamW's peak rate, and the whitened update's.
+_RATES = {"lstm": (0.04, 0.009), "gru": (0.02, 0.006), "rnn": (0.01, 0.005)}
 _CLASSIC = {"layers": 2, "hidden": 128, "batch": 50, "window": 50, "rate": 2e-3, "dropout": 0.0, "ngrams": 0}
 
 
@@ -40,7 +42,7 @@ def make_plan(
     if options.preset:
         unset = {name: value for name, value in _CLASSIC.items() if getattr(options, name) is None}
         options = replace(options, **unset)  # type: ignore[arg-type]
-    split = new_split(corpus, options.holdout, options.seed)
+    split = new_split(corpus, options.holdout, options.seed, parent.record if parent else None)
     planner = _Planner(split, options, machine)
     shape = _inherit(parent.record.shape, options, corpus) if parent else planner.choose_shape()
     plan = planner.schedule(shape, fine_tuning=parent is not None)
@@ -81,7 +83,7 @@ def describe(plan: Plan, options: Options) -> list[str]:
     notices = []
     if not plan.holdout and options.holdout != 0:
         notices.append(
-            "This corpus is too small to hold anything out, or only repeats itself, so there is no held-out loss."
+            "There is no held-out loss: this corpus is too small, only repeats itself, or was all read by the parent."
         )
     if plan.steps and plan.seconds:
         notices.append(
@@ -120,6 +122,7 @@ class _Planner:
 
         repetition = _repetition(characters / split.train_size) if split.holdout else 0.0
         dropout = 0.3 * repetition if options.dropout is None else options.dropout
+        rate, layer_rate = _peak_rates(shape, characters / per_step, fine_tuning)
         plan = Plan(
             seconds=options.seconds,
             steps=steps,
@@ -128,14 +131,16 @@ class _Planner:
             holdout_blocks=split.blocks,
             batch=batch,
             window=window,
-            rate=options.rate or _peak_rate(shape, fine_tuning),
+            rate=options.rate or rate,
             check_size=round(min(32_000, max(4000, characters / 250))),
             classic=classic,
             fine_tuning=fine_tuning,
-            weight_decay=0.0 if classic else 0.1 + 0.2 * repetition,
+            whitening=0.0 if classic else round(layer_rate / rate, 3),
+            averaged=not classic,
+            weight_decay=0.0 if classic else 0.06 + 0.2 * repetition,
             dropout=round(dropout, 3),
             input_dropout=0.0 if classic else round(dropout / 3, 3),
-            table_rate=0.0 if classic else 0.5 if self._large_alphabet else 0.3,
+            table_rate=0.0 if classic or not shape.has_lookups else 0.5 if self._large_alphabet else 0.3,
             table_dropout=0.03 if shape.contexts else 0.0,
             pinned=tuple(name for name in _PINNABLE if getattr(options, name) not in (None, "auto")),
         )
@@ -162,7 +167,9 @@ class _Planner:
         longest = self.options.ngrams
         usual = self.split.contexts
         if longest is None:
-            if self.split.train_size < _SMALLEST_HASHED:
+            # The built-in corpora are for studying a cell, and look-ups would do its work for it.
+            is_built_in = isinstance(CORPORA.get(self.split.corpus.source.path), BuiltIn)
+            if not self.options.rows and (is_built_in or self.split.train_size < _SMALLEST_HASHED):
                 return ()
             # Ideographs are nearly words, so two or three of them are context enough.
             return tuple(each for each in usual if not self._large_alphabet or each in ("2", "3", "recall"))
@@ -174,8 +181,10 @@ class _Planner:
     def _shape(self, hidden: int) -> Shape:
         options, contexts = self.options, self._contexts()
         embedding = 24 if hidden <= 128 else 32
-        if self._large_alphabet or not contexts:
+        if self._large_alphabet or options.preset:
             embedding = 64
+        elif not contexts:
+            embedding = 48
         symbols = len(self.split.corpus.alphabet)
         plain = Shape(symbols, options.cell or "lstm", options.layers or 1, hidden, embedding)
         if not contexts:
@@ -184,7 +193,7 @@ class _Planner:
         # A megabyte's run must fit in 25 MB. A larger corpus earns a larger table.
         most_weights = 6_000_000 if self.split.train_size < 2_000_000 else 10_000_000
         rows = round(min(most_weights / embedding, max(1024, contexts_read / 8)))
-        return replace(plain, contexts=contexts, rows=options.rows or rows, gated=True)
+        return replace(plain, contexts=contexts, rows=options.rows or rows, gated=True, stops_loops=True)
 
     def _is_affordable(self, shape: Shape) -> bool:
         """Whether there is enough time to train its recurrent weights, and enough text to feed them."""
@@ -193,15 +202,17 @@ class _Planner:
             # Hashed inputs store what they read in one pass, so with them speed is worth more than width.
             reads_per_weight, weights_per_character = 25 if characters > size else 50, 0.7
         else:
-            reads_per_weight, weights_per_character = 6, 2
+            reads_per_weight, weights_per_character = 4.5, 1.5
         weights = shape.recurrent_weights
         return characters >= reads_per_weight * weights and weights <= size * weights_per_character
 
     def batch_and_window(self, shape: Shape, characters: float) -> tuple[int, int]:
         """Many small steps beat few large ones, until there are some thousands of them."""
         size = self.split.train_size
-        window = self.options.window or min(32, max(8, size))
-        # The other cells are not fused, so each character of a window costs a dozen calls, whatever the batch.
+        # Shorter windows give more varied steps, which a plain network's short run gains by.
+        longest = 32 if shape.has_lookups or characters > 5e6 else 24 if characters > 1.5e6 else 16
+        window = self.options.window or min(longest, max(8, size))
+        # The other cells are not fused, so each character of a window costs several calls, whatever the batch.
         wanted = math.sqrt(min(characters, _MOST_PASSES * size)) / (26 if shape.cell == "lstm" else 13)
         largest = 512.0
         if self.machine.device == "cpu":
@@ -241,11 +252,15 @@ def _repetition(passes: float) -> float:
     return math.pow(min(1.0, max(0.0, (passes - 2) / 18)), 0.7)
 
 
-def _peak_rate(shape: Shape, fine_tuning: bool) -> float:
-    rate_factor = 1.0 if shape.contexts else 2.0
+def _peak_rates(shape: Shape, steps: float, fine_tuning: bool) -> tuple[float, float]:
+    """AdamW's, and the whitened update's. A wider layer or a longer run takes smaller steps."""
+    rate, layer_rate = _RATES[shape.cell]
+    scale = min(1, 192 / shape.hidden) ** 0.5 * min(1, 1000 / max(1, steps)) ** 0.2
+    if shape.has_lookups or shape.symbols > LARGE_ALPHABET:
+        rate, layer_rate = rate / 2, layer_rate * 0.8
     if fine_tuning:
-        rate_factor = 0.3
-    return _RATES[shape.cell] * rate_factor * min(1, 256 / shape.hidden)
+        scale /= 4
+    return round(rate * scale, 5), layer_rate * scale
 
 
 def _power_of_two(number: float) -> int:

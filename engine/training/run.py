@@ -99,7 +99,7 @@ class Run:
         Just after rare rows are forgotten the table knows less than it did. Until the pass has filled
         it again, the best table so far stands in for the part not yet read.
         """
-        progress, weights = self.record.progress, self.network.weights()
+        progress, weights = self.record.progress, self.trainer.weights()
         table = torch.from_numpy(weights["table"])
         if progress.forgot_at and self.record.fraction < 1:
             table.lerp_(torch.from_numpy(self.best["table"]), max(0.0, 1 - self._passes_since_forgetting()))
@@ -113,7 +113,7 @@ class Run:
         if not progress.steps or (progress.finished and plan.seconds):
             # Training on starts from the best weights with a new warm-up, so little else is worth its size.
             return {"adagrad.square": self.trainer.rows.square.to("cpu", copy=True).numpy()}
-        return self.trainer.state_dict() | ({} if at_best else self.network.weights())
+        return self.trainer.state_dict() | ({} if at_best and not plan.averaged else self.network.weights())
 
     @single_threaded()
     def check_health(self) -> bool:
@@ -158,11 +158,14 @@ class Run:
         return True
 
     def _passes_since_forgetting(self) -> float:
-        return (self.record.progress.characters - self.record.progress.forgot_at) / self.split.train_size
+        characters = self.record.progress.characters - self.record.progress.forgot_at
+        return characters * self.record.plan.in_order_share / self.split.train_size
 
     def _forget_on_schedule(self) -> None:
         record, progress, plan = self.record, self.record.progress, self.record.plan
-        steps_in_pass = self.split.train_size / self.split.step_size(plan.batch, plan.window)
+        steps_in_pass = self.split.train_size / self.split.step_size(
+            plan.batch - plan.cold_streams, plan.window
+        )
         steps_left = progress.phase_steps * (1 / record.fraction - 1)
         passes = schedule.Passes(self._passes_since_forgetting(), steps_left / steps_in_pass)
         if passes.should_forget():
@@ -207,7 +210,7 @@ class Run:
             progress.steps, progress.seconds, (progress.train_loss or 0.0) if loss is None else loss
         )
         better = loss is None or progress.best is None or loss <= progress.best.loss
-        kept_loss = loss if better else record.heldout_loss
+        kept_loss = loss + record.sample_offset if better and loss is not None else record.heldout_loss
         if last and loss is not None:
             better, kept_loss = yield from self._final_comparison(weights, better)
         text = yield from self._checker.moment(weights)

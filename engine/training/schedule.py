@@ -8,16 +8,18 @@ from charrnn.engine.values.record import Record
 _CHECKS = 20  # in each phase, after the one at its start
 _POINTS = 150  # of the training curve, in each phase
 _WARM_UP_STEPS = 10
-_DECAY_FROM = 0.3  # of the phase
+_DECAY_FROM = 0.3  # of the phase, where there is a table to fill
+_LAST_AVERAGED_RATE = 0.12
 
 
 def rate_scale(record: Record) -> float:
-    """The share of the peak rate to use now: it rises for a few steps, holds, then falls in a line to zero."""
+    """The share of the peak rate to use now: it rises for a few steps, holds, then falls in a line."""
     if record.plan.classic:
         return 1
     warm_up = min(1, (record.progress.phase_steps + 1) / _WARM_UP_STEPS)
-    decay = min(1, (1 - record.fraction) / (1 - _DECAY_FROM))
-    return warm_up * decay
+    decay = min(1, (1 - record.fraction) / (1 - _DECAY_FROM * bool(record.plan.table_rate)))
+    last = _LAST_AVERAGED_RATE if record.plan.averaged else 0  # averaging does the rest of the settling
+    return warm_up * (last + (1 - last) * decay)
 
 
 def checks_due(fraction: float) -> int:

@@ -1,6 +1,6 @@
 """One step of truncated backpropagation through time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
@@ -18,10 +18,13 @@ from charrnn.engine.text.batches import Examples
 from charrnn.engine.text.contexts import NOTHING
 from charrnn.engine.text.split import Split
 from charrnn.engine.training.optimizer import AdamW, RowAdagrad
+from charrnn.engine.training.whitening import Whitened
 from charrnn.engine.values.settings import Plan
 
 _UNSCORED = -100  # cross_entropy's ignore_index
 _NEW_SYMBOL_RATE = 0.03
+_AVERAGE_EVERY = 4  # steps
+_AVERAGED_PARTS = 12  # the mean spans about the last twelfth of the steps
 
 
 class _Gradients(NamedTuple):
@@ -29,7 +32,8 @@ class _Gradients(NamedTuple):
 
     loss: Tensor
     characters: int
-    layers: Tensor  # flat
+    dense: Tensor  # flat, for AdamW
+    layers: list[Tensor]  # a matrix for each whitened layer
     rows: Tensor  # (positions, rows)
     row_scales: Tensor
     embedded: Tensor  # (positions, embedding)
@@ -46,10 +50,15 @@ class Trainer:
     def __init__(self, network: Network, split: Split, plan: Plan) -> None:
         self.network, self.split, self.plan = network, split, plan
         self.device = network.table.device
-        network.table.requires_grad_(plan.classic)
-        dense: list[Tensor] = [each for each in network.parameters() if each.requires_grad]
+        network.table.requires_grad_(not plan.table_rate)  # a plain network's is small enough for AdamW
+        trained = {name: each for name, each in network.named_parameters() if each.requires_grad}
+        compute_type = getattr(torch, plan.precision) if self.device.type == "cpu" else torch.float32
+        self.layers = [Whitened(layer, compute_type) for layer in network.rnn.all_weights if plan.whitening]
+        dense: list[Tensor] = [each for name, each in trained.items() if not (self.layers and "rnn" in name)]
         # Adam without momentum is RMSprop.
-        self.layers = AdamW(dense, (0.0, 0.95), clip=5) if plan.classic else AdamW(dense, (0.9, 0.99), clip=1)
+        self.adam = AdamW(dense, (0.0, 0.95), clip=5) if plan.classic else AdamW(dense, (0.9, 0.99), clip=1)
+        self._trained = {name: each.detach() for name, each in trained.items()}
+        self.average = {name: each.clone() for name, each in self._trained.items() if plan.averaged}
         self.rows = RowAdagrad(network.table)
         # What a fine-tuned table goes back to when it forgets: its parent's.
         self.origin = network.table.detach().clone() if plan.fine_tuning and network.shape.rows else None
@@ -73,22 +82,27 @@ class Trainer:
         found = in_parallel([partial(self._gradients, number, share) for share in range(len(self._shares))])
         characters = sum(each.characters for each in found)
 
-        def update_layers() -> None:
+        rate = plan.rate * rate_scale
+
+        def update_dense() -> None:
             with self._new_symbols_hurried():
-                self.layers.step(
-                    [each.layers for each in found], characters, plan.rate * rate_scale, plan.weight_decay
-                )
+                self.adam.step([each.dense for each in found], characters, rate, plan.weight_decay)
 
         def update_table() -> None:
             for each in found if plan.table_rate else ():
                 # The table's rate falls more slowly, or the text read last would hardly be stored.
                 self.rows.step(each.rows, each.row_scales, each.embedded, plan.table_rate * rate_scale**0.4)
 
-        if len(found) > 1:
-            in_parallel([update_table, update_layers])
-        else:
-            update_table()
-            update_layers()
+        jobs: list[Callable[[], None]] = [update_table]
+        for place, layer in enumerate(self.layers):
+            gradients = [each.layers[place] for each in found]
+            jobs += layer.jobs(gradients, number, rate * plan.whitening, plan.weight_decay)
+        in_parallel([*jobs, update_dense], len(found))
+        for layer in self.layers:
+            layer.finish()
+        if (steps := number + 1) % _AVERAGE_EVERY == 0 or steps < _AVERAGE_EVERY * _AVERAGED_PARTS:
+            for name, mean in self.average.items():
+                mean.lerp_(self._trained[name], min(1, _AVERAGE_EVERY * _AVERAGED_PARTS / steps))
         return torch.stack([each.loss for each in found]).sum() / characters, characters
 
     @torch.enable_grad()
@@ -97,12 +111,9 @@ class Trainer:
         plan, streams = self.plan, self._shares[share]
         rng = np.random.default_rng([plan.seed, 2, step, share])
         examples, carried = next(self._feeds[share])
-        rows, targets, recalled, candidates = (
-            self._tensor(examples.rows),
-            examples.targets,
-            examples.recalled,
-            None,
-        )
+        rows = self._tensor(examples.rows)
+        targets, recalled = examples.targets, examples.recalled
+        candidates = None
         row_scales = self._mask(rng, (targets.size, rows.shape[2]), self._kept_rows)
         dropout = self._dropout(row_scales, len(carried), rng)
         if plan.candidates:
@@ -116,23 +127,31 @@ class Trainer:
             scores, state, embedded = self.network(rows, self._tensor(recalled), state, dropout, candidates)
         # A sum, not a mean: cuDNN works in float16, where a large batch's mean gradients would round to zero.
         loss = cross_entropy(scores.float(), self._tensor(targets.ravel()), reduction="sum")
-        by_input, *by_layer = torch.autograd.grad(loss, [embedded, *self.layers.parameters])
+        parameters = [each for rule in (self.adam, *self.layers) for each in rule.parameters]
+        by_input, *by_parameter = torch.autograd.grad(loss, [embedded, *parameters])
+        gradients = dict(zip(parameters, by_parameter, strict=True))
 
         for part, new in zip(self.carried, state, strict=True):
             part[:, streams] = new
-        flat = torch.cat([each.flatten() for each in by_layer])
-        characters = int(examples.scored.sum())
         return _Gradients(
-            loss.detach(), characters, flat, rows.flatten(0, 1), row_scales, by_input.flatten(0, 1)
+            loss.detach(),
+            int(examples.scored.sum()),
+            torch.cat([gradients[each].flatten() for each in self.adam.parameters]),
+            [layer.joined([gradients[each] for each in layer.parameters]) for layer in self.layers],
+            rows.flatten(0, 1),
+            row_scales,
+            by_input.flatten(0, 1),
         )
 
     def state(self) -> dict[str, Tensor]:
         """The live tensors that, with the weights, make the next step what it is."""
-        layers = self.layers
-        optimizer = {"adam.mean": layers.mean, "adam.square": layers.square, "adam.count": layers.count}
-        carried = {f"carried.{number}": part for number, part in enumerate(self.carried)}
-        origin = {} if self.origin is None else {"origin": self.origin}
-        return optimizer | {"adagrad.square": self.rows.square} | carried | origin
+        state = {"adam.mean": self.adam.mean, "adam.square": self.adam.square, "adam.count": self.adam.count}
+        state["adagrad.square"] = self.rows.square
+        for number, layer in enumerate(self.layers):
+            state |= {f"whitened.{number}.{name}": each for name, each in layer.state().items()}
+        state |= {f"average.{name}": each for name, each in self.average.items()}
+        state |= {f"carried.{number}": part for number, part in enumerate(self.carried)}
+        return state | ({} if self.origin is None else {"origin": self.origin})
 
     def forget_rare_rows(self) -> None:
         self.rows.forget_rare(self.network.shape.rows, self.origin)
@@ -142,9 +161,16 @@ class Trainer:
         for value in self.state().values():
             if value is not self.origin:
                 value.zero_()
+        for name, mean in self.average.items():
+            mean.copy_(self._trained[name])
 
     def state_dict(self) -> Weights:
-        return {name: value.to("cpu", copy=True).numpy() for name, value in self.state().items()}
+        return {name: each.to("cpu", torch.float32, copy=True).numpy() for name, each in self.state().items()}
+
+    def weights(self) -> Weights:
+        """A copy of those to write with: the running mean, where there is one."""
+        tensors = self.network.state_dict() | self.average
+        return {name: each.to("cpu", copy=True).numpy() for name, each in tensors.items()}
 
     def load_state_dict(self, saved: Weights) -> None:
         """What is missing starts afresh, as does the carried state of a batch that has been refitted."""

@@ -55,6 +55,7 @@ class Shape:
     contexts: tuple[Context, ...] = ()  # the hashed inputs; none in a pure char-rnn
     rows: int = 0  # table rows that the hashed inputs share
     gated: bool = False  # whether the state decides how far to trust the short cut and the recalled character
+    stops_loops: bool = False  # whether recall falls silent once a piece has been said twice running
 
     def __post_init__(self) -> None:
         require("layers", self.layers, 1, MOST_LAYERS)
@@ -150,11 +151,18 @@ class Plan:
     classic: bool = False  # RMSprop at a constant rate, as char-rnn trains
     fine_tuning: bool = False
     new_symbols: tuple[int, ...] = ()  # the ids that the parent lacked, which must catch up
+    whitening: float = (
+        0.0  # the recurrent layers' whitened rate, as a share of `rate`; 0 leaves them to AdamW
+    )
+    averaged: bool = False  # whether it writes with a running mean of its recent weights
     weight_decay: float = 0.0
     dropout: float = 0.0
     input_dropout: float = 0.0
     table_rate: float = 0.0
     table_dropout: float = 0.0
+    recall_dropout: float = 0.05  # of windows; with none, a repetitive text would teach nothing but copying
+    cold_streams: int = 0  # of the batch: they keep starting afresh, as unprimed writing does
+    opening: str = ""  # what those read first
     candidates: int = 0  # symbols sampled for the softmax, beside the step's targets; 0 for all
     device: Literal["cpu", "cuda"] = "cpu"
     precision: Literal["float32", "bfloat16"] = "float32"
@@ -170,8 +178,13 @@ class Plan:
         )
         require("the length of the run", self.seconds or self.steps or 0, 1e-9)
 
+    @property
+    def in_order_share(self) -> float:
+        """How much of each batch goes towards a pass over the text."""
+        return 1 - self.cold_streams / self.batch
+
     def __str__(self) -> str:
-        rule = "RMSprop" if self.classic else "AdamW"
+        rule = "RMSprop" if self.classic else "whitened AdamW" if self.whitening else "AdamW"
         return (
             f"batch {self.batch} × window {self.window} · {rule} {self.rate:.2g} · dropout {self.dropout:.2g} · "
             f"{self.precision} on {self.device}"

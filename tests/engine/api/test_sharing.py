@@ -101,10 +101,10 @@ def test_neither_editing_the_corpus_nor_training_on_another_hides_what_it_recite
 
 
 def test_a_moved_corpus_is_remembered_and_an_edited_one_keeps_its_holdout(cli):
-    train(saved(DIARY * 3, "old.txt"), steps=2, holdout=0.4, **SMALL)
+    train(saved(story(40), "old.txt"), steps=2, holdout=0.4, **SMALL)
     Path("old.txt").rename("new.txt")
     assert cli("resume", "old-1", "--corpus", "new.txt").code == 0
-    edited = saved(DIARY * 4, "new.txt")
+    before = load("old-1").record.plan.holdout
+    saved(story(40) + DIARY, "new.txt")
     assert cli("resume", "old-1", "--steps", 1).code == 0
-    plan = load("old-1").record.plan
-    assert plan.holdout_blocks == 0 and plan.holdout == pytest.approx(0.4 * len(edited.read_text()), abs=3)
+    assert load("old-1").record.plan.holdout == pytest.approx(before, rel=0.1)
