@@ -15,7 +15,7 @@ from charrnn.corpora.credits import credits_for
 from charrnn.engine import load, train
 from charrnn.engine.storage import model_file, small_tables
 from charrnn.engine.text.contexts import REACH
-from charrnn.engine.values.form import Form, OwnText, Part
+from charrnn.engine.values.form import Form, Part
 from charrnn.engine.values.settings import Shape
 from tests.browser import CHROMIUM, IDLE, chromium
 from tests.conftest import saved
@@ -132,7 +132,7 @@ def copied(page):
     [
         {"cell": "rnn", "layers": 2, "rounded": dict},
         {"cell": "gru", "layers": 3, "contexts": ("3", "recall"), "rounded": halved},
-        {"layers": 2, "contexts": EVERY_CONTEXT, "gated": True},
+        {"layers": 2, "contexts": EVERY_CONTEXT, "gated": True, "stops_loops": True},
         {"alphabet": LARGE, "contexts": ("2", "3"), "gated": True},
     ],
     ids=["plain rnn", "gru with no gate", "lstm with every context", "large alphabet"],
@@ -273,12 +273,13 @@ def test_names_primes_and_writing_stay_text(visit, model):
 
 def test_it_holds_nothing_private_and_asks_before_sharing_a_model_that_recites(cli, model):
     record, weights, _ = model_file.read(model.path)
-    record = replace(record, parent="payroll-1", own=OwnText("harbour sailor"), may_recite_earlier_text=True)
+    record = replace(record, parent="payroll-1", may_recite_earlier_text=True)
     model_file.write(run := Path("diary-1.safetensors"), record, weights)
     assert cli("share", run, "-o", "x.html").refused("may recite", "--yes") and not Path("x.html").exists()
     assert cli("share", run, "-o", "x.html", "--yes").code == 0
     page = re.sub('"base64":"[^"]*"', "", Path("x.html").read_text(encoding="utf-8"))
     private = ("payroll", "diary", "prose", "harbour", "sailor", record.id, record.source.sha256)
+    assert "harbour" in record.own.words
     assert not [word for word in private if word in page]
 
 
