@@ -88,6 +88,8 @@ class CharRNNApp(App[None]):
         gc.set_threshold(2000)  # from here on, short pauses matter more than few
         self.send(self._first)
         self.run_worker(self._keys.deliver())
+        for wait, name in enumerate(TABS, 2):  # imported in the seconds after the first text, so each opens at once
+            self.set_timer(wait, partial(views_of, name))
         self._worker.start()  # only now, because its imports would hold up the first frame
 
     def send(self, command: do.Command) -> None:
