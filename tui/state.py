@@ -6,8 +6,8 @@ from typing import Any
 
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol import events
+from charrnn.engine.values.notes import Notes
 from charrnn.engine.values.options import Options
-from charrnn.engine.values.results import Notes
 
 Send = Callable[[do.Command], None]
 TEMPERATURE_STEP, HOTTEST = 0.05, 3.0

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from pathlib import Path
@@ -19,7 +19,8 @@ from charrnn.engine.common.slices import finish
 from charrnn.engine.network.transcript import Transcript
 from charrnn.engine.storage import atomic, model_file, paths
 from charrnn.engine.values.record import Record
-from charrnn.engine.values.results import ComparedRun, Guess
+from charrnn.engine.values.results import Guess
+from charrnn.engine.values.runs import ComparedRun
 from charrnn.engine.values.saving import require_ending as require_ending
 from charrnn.engine.values.settings import Sampling, Unit
 from charrnn.engine.values.why import Why
@@ -32,6 +33,7 @@ _FLAGS = {
     ".html": ("text", "temperature", "unit"),
 }
 _ROWS = 5
+_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>{title}</title>
 <style>
@@ -91,26 +93,21 @@ def comparison(ending: str, runs: Sequence[ComparedRun]) -> str:
     """Several runs' held-out losses, as a .csv or an .svg."""
     if ending == ".svg":
         return loss_figure("Held-out loss", [(run.label, run.curve) for run in runs])
+    rows = (
+        [run.label, each.step, round(each.seconds, 3), round(each.loss, 5)]
+        for run in runs
+        for each in run.curve
+    )
+    return table([["run", "step", "seconds", "heldout_loss"], *rows])
+
+
+def table(rows: Iterable[Iterable[object]]) -> str:
+    """As a .csv. Text that a spreadsheet would run as a formula gets a quote before it."""
     text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["run", "step", "seconds", "heldout_loss"])
-    for run in runs:
-        label = _not_a_formula(run.label)
-        writer.writerows(
-            [label, point.step, round(point.seconds, 3), round(point.loss, 5)] for point in run.curve
-        )
+    for row in rows:
+        cells = (f"'{each}" if isinstance(each, str) and each.startswith(_FORMULA) else each for each in row)
+        csv.writer(text).writerow(cells)
     return text.getvalue()
-
-
-def items_table(items: Sequence[str]) -> str:
-    """As a .csv of one column."""
-    text = io.StringIO()
-    csv.writer(text).writerows([_not_a_formula(item)] for item in items)
-    return text.getvalue()
-
-
-def _not_a_formula(text: str) -> str:
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
 
 
 def arrays(values: dict[str, Floats]) -> bytes:
@@ -126,11 +123,8 @@ def _history(record: Record) -> str:
         for point in curve:
             row = rows.setdefault(point.step, {"step": point.step, "seconds": round(point.seconds, 3)})
             row[column] = round(point.loss, 5)
-    text = io.StringIO()
-    writer = csv.DictWriter(text, ["step", "seconds", "train_loss", "heldout_loss"])
-    writer.writeheader()
-    writer.writerows(rows[step] for step in sorted(rows))
-    return text.getvalue()
+    names = ["step", "seconds", "train_loss", "heldout_loss"]
+    return table([names, *(map(rows[step].get, names) for step in sorted(rows))])
 
 
 def page(transcript: Transcript, sampling: Sampling, units: Sequence[Unit], why: Why | None = None) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.values.options import MOST_COMPARED, Variation
 from charrnn.engine.values.record import Record
-from charrnn.engine.values.results import ComparedRun
+from charrnn.engine.values.runs import ComparedRun
 
 _SETTINGS = (
     *("cell", "layers", "hidden", "ngrams", "parent"),  # first, since only a few are named

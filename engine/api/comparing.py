@@ -20,7 +20,7 @@ from charrnn.engine.text.alphabet import name_skipped
 from charrnn.engine.values.memory import Memory
 from charrnn.engine.values.options import OptionKeywords, Variation, options_from
 from charrnn.engine.values.record import Record
-from charrnn.engine.values.results import ComparedRun
+from charrnn.engine.values.runs import ComparedRun
 
 _log = logging.getLogger("charrnn")
 

@@ -7,7 +7,8 @@ from charrnn.corpora.catalogue import CORPORA, READY_MODELS
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.storage import model_file, paths, saved_runs
 from charrnn.engine.storage.notes import orphaned_notes, read_notes
-from charrnn.engine.values.results import Notes, RunSummary
+from charrnn.engine.values.notes import Notes
+from charrnn.engine.values.runs import RunSummary
 
 rename = saved_runs.rename_run
 delete = saved_runs.delete_run

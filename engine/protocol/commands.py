@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Literal, dataclass_transform
 
 from charrnn.engine.values.memory import Memory
+from charrnn.engine.values.notes import Piece
 from charrnn.engine.values.options import Options, Variation
 from charrnn.engine.values.order import Order, Switch
-from charrnn.engine.values.results import Piece
 from charrnn.engine.values.saving import What
 from charrnn.engine.values.settings import DEFAULT_TEMPERATURE, Feature, Sampling, Unit
 

@@ -6,15 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, dataclass_transform
 
 from charrnn.engine.protocol.commands import Command, Open, Question, TextSource
+from charrnn.engine.values.notes import Notes
 from charrnn.engine.values.order import Order, Switch
-from charrnn.engine.values.results import (
-    Column,
-    ComparedRun,
-    Neighbour,
-    Notes,
-    RunState,
-    RunSummary,
-)
+from charrnn.engine.values.results import Column, Neighbour
+from charrnn.engine.values.runs import ComparedRun, RunState, RunSummary
 from charrnn.engine.values.settings import Clamp, Unit
 from charrnn.engine.values.tables import TableChoices
 

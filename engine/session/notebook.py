@@ -6,7 +6,7 @@ from functools import reduce
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.protocol.events import Emit, NotesUpdated, Noticed
 from charrnn.engine.storage.notes import change_notes, read_notes, rescue_notes
-from charrnn.engine.values.results import Notes
+from charrnn.engine.values.notes import Notes
 
 
 class Notebook:

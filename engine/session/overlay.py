@@ -11,7 +11,7 @@ from charrnn.engine.protocol.events import Emit, Overlaid
 from charrnn.engine.session.opening import start
 from charrnn.engine.values.options import Variation
 from charrnn.engine.values.record import Record
-from charrnn.engine.values.results import ComparedRun
+from charrnn.engine.values.runs import ComparedRun
 
 if TYPE_CHECKING:
     from charrnn.engine.training.autosave import SavedRun

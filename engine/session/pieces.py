@@ -1,11 +1,10 @@
 """Storing the piece that the user is writing. The screen owns it, and sends it whenever it changes."""
 
 import time
-from uuid import uuid4
 
 from charrnn.engine.protocol.events import Emit
 from charrnn.engine.session.notebook import Notebook
-from charrnn.engine.values.results import Piece
+from charrnn.engine.values.notes import Piece, new_id
 
 _STORE_AFTER = 1.0  # seconds
 
@@ -53,6 +52,6 @@ class Pieces:
             return
         self._due = None
         # With no model open it goes under an id of its own, where the `notes` command finds it.
-        self._homes = self._homes or [Notebook(uuid4().hex, self._emit)]
+        self._homes = self._homes or [Notebook(new_id(), self._emit)]
         for notebook in self._homes:
             notebook.change(lambda notes: notes.with_piece(piece))

@@ -15,7 +15,7 @@ from charrnn.engine.protocol.events import ConfirmationNeeded, Emit
 from charrnn.engine.session.generator import Generator
 from charrnn.engine.session.workspace import Workspace
 from charrnn.engine.sharing.page import write_page
-from charrnn.engine.values.results import ComparedRun
+from charrnn.engine.values.runs import ComparedRun
 from charrnn.engine.values.saving import KINDS, listed, require_ending
 
 
@@ -48,7 +48,7 @@ def _text(
         case "text" | "piece" | "picture":
             return command.texts[0]
         case "items":
-            return export.items_table(command.texts) if ending == ".csv" else listed(command.texts)
+            return export.table(zip(command.texts)) if ending == ".csv" else listed(command.texts)
         case "heatmap":
             return export.page(shown, sampling, (), finish(explain_at(shown, view.select(shown))))
         case "unit" if view.unit:

@@ -16,7 +16,7 @@ import msgspec
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.places import home
 from charrnn.engine.storage import atomic
-from charrnn.engine.values.results import Notes
+from charrnn.engine.values.notes import Notes
 
 
 def read_notes(run_id: str) -> Notes:

@@ -13,8 +13,9 @@ from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.common.places import home
 from charrnn.engine.storage import atomic, model_file, notes
 from charrnn.engine.storage.paths import SUFFIX, run_path
+from charrnn.engine.values.notes import Notes
 from charrnn.engine.values.record import Record
-from charrnn.engine.values.results import Notes, RunSummary
+from charrnn.engine.values.runs import RunSummary
 
 
 def dated_paths() -> list[tuple[float, Path]]:

@@ -8,7 +8,7 @@ import pytest
 
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.storage.notes import change_notes, read_notes
-from charrnn.engine.values.results import Piece
+from charrnn.engine.values.notes import Piece
 from tests.tui.user import running
 
 

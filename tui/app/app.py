@@ -56,6 +56,7 @@ class CharRNNApp(App[None]):
     def __init__(self, worker: Worker, first: do.Open) -> None:
         super().__init__()
         themes.install(self)
+        self._styled_for = self.theme
         self._worker, self._first = worker, first
         self.state = AppState(first.options)
         self.tabs: dict[str, Tab] = {}  # each is made when it is first visited
@@ -88,7 +89,9 @@ class CharRNNApp(App[None]):
         gc.set_threshold(2000)  # from here on, short pauses matter more than few
         self.send(self._first)
         self.run_worker(self._keys.deliver())
-        for wait, name in enumerate(TABS, 2):  # imported in the seconds after the first text, so each opens at once
+        for wait, name in enumerate(
+            TABS, 2
+        ):  # imported in the seconds after the first text, so each opens at once
             self.set_timer(wait, partial(views_of, name))
         self._worker.start()  # only now, because its imports would hold up the first frame
 
@@ -120,6 +123,12 @@ class CharRNNApp(App[None]):
 
     def clear_notifications(self) -> None:
         self.tab.notices.clear()
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Only for another theme. Textual also asks for it, twice, for each new tab, which doubles the wait."""
+        if self.theme != self._styled_for:
+            self._styled_for = self.theme
+            super().refresh_css(animate)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         """The tabs make their own text safe. Dialogs hold library widgets that show file names and pasted text."""

@@ -11,7 +11,7 @@ from charrnn import engine
 from charrnn.engine.common.display import one_line
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.values.options import Options
-from charrnn.engine.values.results import comparison_table
+from charrnn.engine.values.runs import comparison_table
 from charrnn.tui.cli.output import AsJson, notify, progress_bar, write, write_facts, write_json
 
 if TYPE_CHECKING:

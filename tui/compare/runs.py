@@ -16,7 +16,7 @@ from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Event, Overlaid, TrainingUpdated
 from charrnn.engine.values.options import Variation
-from charrnn.engine.values.results import comparison_table
+from charrnn.engine.values.runs import comparison_table
 from charrnn.tui.dialogs.prompts import Ask, Choices, ask
 from charrnn.tui.state import any_of
 from charrnn.tui.widgets.chart import loss_chart, run_chart

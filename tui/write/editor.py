@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from uuid import uuid4
 
 from rich.style import Style
 from rich.text import Text
@@ -12,7 +11,7 @@ from textual.widgets.text_area import Document, Edit, EditResult
 
 from charrnn.engine.common.display import visible
 from charrnn.engine.common.modes import END
-from charrnn.engine.values.results import MODEL, USER, Piece
+from charrnn.engine.values.notes import MODEL, USER, Piece, new_id
 
 _LINE_ENDS = re.compile(
     "\r\n|[\r\v\f\x1c-\x1e\x85\u2028\u2029]"
@@ -45,7 +44,7 @@ class Editor(TextArea):
         super().__init__(placeholder=placeholder, compact=True, highlight_cursor_line=False)
         self.cursor_blink = self.match_cursor_bracket = False
         self._changed = changed
-        self._opened = Piece(uuid4().hex)
+        self._opened = Piece(new_id())
         self._authors = Document("")  # line for line beside the text, with a letter for each character
 
     @property

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from uuid import uuid4
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -13,7 +12,7 @@ from textual.widget import Widget
 from charrnn.engine.common.display import one_line
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Answered, Event, Unanswered
-from charrnn.engine.values.results import USER, Piece
+from charrnn.engine.values.notes import USER, Piece, new_id
 from charrnn.engine.values.saving import ended
 from charrnn.tui.dialogs.prompts import Choices, Choose, ask
 from charrnn.tui.state import AppState
@@ -90,7 +89,7 @@ class PieceView(View):
             if self._follows:
                 self._edited()
             else:
-                self._open(state.notes.pieces[-1] if state.notes.pieces else Piece(uuid4().hex))
+                self._open(state.notes.pieces[-1] if state.notes.pieces else Piece(new_id()))
             self._follows = self._follows and self.in_sight
         self._reference.show(state.model.corpus.preview if state.model and state.model.corpus else "")
         for event in news:
@@ -132,11 +131,11 @@ class PieceView(View):
         self.copy(ended(self.editor.text), "the piece")
 
     def action_new(self) -> None:
-        self._open(Piece(uuid4().hex))
+        self._open(Piece(new_id()))
 
     def action_open(self) -> None:
         notes, present = self.state.notes, self.editor.piece
-        drafts = (Piece(uuid4().hex, text, USER * len(text)) for text in reversed(notes.drafts))
+        drafts = (Piece(new_id(), text, USER * len(text)) for text in reversed(notes.drafts))
         # The present piece is listed as it is now: the notes may be a second behind it.
         pieces = [*reversed(notes.with_piece(present).pieces), *drafts]
         names = {each: each.text.strip()[:100] for each in pieces}

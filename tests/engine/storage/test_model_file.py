@@ -16,7 +16,7 @@ from charrnn.corpora.catalogue import READY_MODELS
 from charrnn.engine import CharRNNError, load, resume, train
 from charrnn.engine.storage import model_file, paths, saved_runs
 from charrnn.engine.storage.notes import read_notes
-from charrnn.engine.values.results import MODEL, USER, Notes, Piece
+from charrnn.engine.values.notes import MODEL, USER, Notes, Piece
 from tests.conftest import SMALL
 
 FORMAT_1, FORMAT_2 = (Path(__file__).parents[2] / name for name in ("format1", "format2"))
