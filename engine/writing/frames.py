@@ -130,11 +130,11 @@ class Record(Frame):
             return Next(only=part.label[len(line)] if part.label.startswith(line) else "")
         if not part.label and line.startswith(self._labels):
             return Next(only="")
-        if len(line) >= part.width[1]:
+        is_old_title = not written and part.width[0] < part.width[1] and fingerprint(line) in self._old_titles
+        if len(line) >= part.width[1] and not is_old_title:
             return Next(only=END)
         barred = "".join(label[-1] for label in self._labels if label[:-1] == line)  # each has its own place
         is_second_blank = not line and written.endswith(END + END)
-        is_old_title = not written and fingerprint(line) in self._old_titles
         return Next(barred=barred + END * (len(line) < part.width[0] or is_second_blank or is_old_title))
 
     def _work_out_open(self, written: str) -> Places:

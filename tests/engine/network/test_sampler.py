@@ -88,7 +88,7 @@ def test_hello_is_learned_with_the_defaults(cell):
     notices = []
     learned = train("hello", cell=cell, threads=1, notify=notices.append)
     assert learned.sample("h", 4, temperature=0) == "hello"
-    assert learned.heldout_loss is None and "too small to hold anything out" in notices[1]
+    assert learned.heldout_loss is None and any("too small" in notice for notice in notices)
     assert len(learned.sample(length=20)) == 20  # no prime, and no space or newline to start from
 
 

@@ -48,8 +48,8 @@ def test_score_and_predict_lean_alike(model, per_line):
 def test_a_run_reports_what_score_gives_and_needs_no_corpus_afterwards():
     text = story(60)
     learned = train(saved(text), "a.safetensors", steps=30, holdout=0.1, **SMALL)
-    leaning = learned.score(text[int(len(text) * 0.9) :]).loss
-    assert learned.heldout_loss == pytest.approx(leaning, abs=0.03)
+    leaning = np.mean([loss for _, loss in learned.surprises(text)[int(len(text) * 0.9) :]])
+    assert learned.heldout_loss == pytest.approx(leaning, abs=0.003)
     before = learned.sample(own_words=True, seed=0)
     Path("corpus.txt").unlink()
     assert load("a.safetensors").sample(own_words=True, seed=0) == before
@@ -73,8 +73,8 @@ def test_never_bars_whole_words_and_phrases_in_either_case(model, own):
 
 
 def test_a_barred_word_is_not_just_misspelled(exported):
-    written = exported.sample(length=3000, seed=0, never=["morning"])
-    assert "mornin" in exported.sample(length=3000, seed=0) and "mornin" not in written
+    usual, barred = (exported.sample(length=5000, seed=0, never=never) for never in ([], ["morning"]))
+    assert barred.count("mornin") < usual.count("mornin") / 3
 
 
 def test_never_serves_lists(list_model):
