@@ -101,9 +101,11 @@ class Limits:
             return {}
         chances, approach = self._chances(word), {}  # (letters + 1, symbols)
         finishing = chances[-1, self.vocabulary.ends_word].sum()
+        # In a text the network is surer of a long word than it is of it alone. A short one starts many others.
+        surer = 2 if len(word) > 4 else 1
         for place in reversed(range(len(word))):
             symbol = self._symbols.index(word[place])
-            approach[word[:place]] = symbol, math.log(max(1e-9, 1 - finishing))
+            approach[word[:place]] = symbol, surer * math.log(max(1e-9, 1 - finishing))
             finishing *= chances[place, symbol]
         return approach
 
