@@ -5,6 +5,7 @@ out the weights' gradient at every one. Here the loops hold only what must wait 
 done for the whole window at once. A test holds both equal to PyTorch's layers.
 """
 
+from itertools import pairwise
 from typing import Any
 
 import torch
@@ -29,7 +30,7 @@ class _RNN(Function):
     def forward(saved: Any, inputs: Tensor, first: Tensor, w_hh: Tensor, b_hh: Tensor) -> Tensor:
         states = torch.cat([first[None], inputs + b_hh])  # (1 + time, batch, hidden)
         steps, w = states.unbind(), w_hh.T
-        for before, h in zip(steps, steps[1:], strict=False):
+        for before, h in pairwise(steps):
             h.addmm_(before, w).tanh_()
         saved.save_for_backward(states, w_hh)
         return states[1:]
