@@ -190,7 +190,8 @@ class FindItems(Question):
     """Answered by `ItemsFound`."""
 
     order: Order
-    count: int | None = None  # None for about a page
+    count: int | None = None  # None for about as many as fill `pages`
+    pages: int = 1
 
 
 class Suggest(Question):

@@ -20,6 +20,7 @@ from charrnn.engine.writing.items import allowed_words
 
 _HELDOUT_SHOWN = 1500  # characters
 _MARK_EVERY, _HEATMAP_EVERY = 0.4, 0.19  # seconds
+_BRISK = 1500  # characters a second
 _CELL_CLAMP = 3  # as far as tanh can tell; a hidden state goes no further than 1
 
 
@@ -32,6 +33,7 @@ class Generator:
         self.view = View(emit)
         self._chores = Chores()
         self._paused = False
+        self._is_first_stream = not workspace.live
         self._clamps: tuple[Clamp, ...] = ()
         self._off: set[Switch] = set()
         self._source: do.TextSource = "generated"
@@ -82,7 +84,9 @@ class Generator:
         elif sparingly and self.stream.wait(controls.speed):
             return
         else:
-            self.stream.advance(controls.sampling, controls.speed)
+            # A trained model starts briskly, so that a large screen is not empty for long.
+            is_filling = self._is_first_stream and len(self.shown) < 3 * controls.columns * controls.rows
+            self.stream.advance(controls.sampling, _BRISK if is_filling else controls.speed)
         self._publish_settings()
         if view.publish_text(self.shown) and self._marks_due is None:
             self._marks_due = time.monotonic() + _MARK_EVERY
@@ -201,7 +205,7 @@ class Generator:
             fitted = self._fit(typed, item_end)
             self._notebook.change(lambda notes: replace(notes, prime=typed))
         self.stream = Stream(self.stream.transcript.stepper, fitted, seed)
-        self._paused = False
+        self._paused = self._is_first_stream = False
         self._show_generated()
 
     def _go_back(self, text: str, pause: bool) -> None:
@@ -209,7 +213,7 @@ class Generator:
         if self._other is not None:  # write on from typed or held-out text
             text, position = self._other.text[:position] + text, 0
         self.stream.go_back(position, text)
-        self._paused = pause
+        self._paused, self._is_first_stream = pause, False
         self._show_generated()
 
     def _show_generated(self) -> None:

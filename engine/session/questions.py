@@ -105,7 +105,7 @@ def _find_items(
     known, is_list = workspace.marker.known, workspace.record.is_list
     whole = None if is_list else question.order.whole or stepper.form.whole
     order = items.fitted(replace(question.order, whole=whole), workspace.alphabet, workspace.notify)
-    wanted = question.count or _A_PAGE["relatives" if order.like else whole]
+    wanted = question.count or question.pages * _A_PAGE["relatives" if order.like else whole]
     found = yield from items.find_items(stepper, order, wanted, sampling, choose_seed(), known)
     if is_list and not order.like:  # relatives come nearest first
         found.sort(key=str.casefold)

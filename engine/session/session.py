@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from charrnn.engine.common.errors import CharRNNError, reason
+from charrnn.engine.common.errors import CharRNNError, quiet, reason
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Emit, Loading, Noticed, OpenFailed, RunsListed
 from charrnn.engine.protocol.lesson import LessonCommand
@@ -225,7 +225,8 @@ class Session:
         workspace.announce()
 
     def _teach(self, command: LessonCommand) -> None:
-        from charrnn.engine.session.teacher import Teacher  # imports PyTorch
+        import_pytorch(quiet)
+        from charrnn.engine.session.teacher import Teacher
 
         self._teacher = self._teacher or Teacher(self._emit)
         self._teacher.handle(command)

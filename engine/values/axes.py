@@ -7,6 +7,7 @@ from charrnn.engine.values.history import Point
 
 # Told apart by the colour-blind too.
 SERIES_COLOURS = ("#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#d55e00", "#0072b2")
+_STEEP = 4  # times all the rest of the fall; a gentler start is shown whole
 _EARLY = 0.15  # of the run: the first fall, which may leave the top of the chart
 
 
@@ -15,6 +16,8 @@ def loss_range(curves: Iterable[Sequence[Point]], levels: Iterable[float] = ()) 
     losses: list[float] = []
     for curve in filter(None, curves):
         later = [point for point in curve if point.seconds >= _EARLY * curve[-1].seconds]
+        if curve[0].loss - curve[-1].loss < _STEEP * (later[0].loss - curve[-1].loss):
+            later = list(curve)
         losses += (point.loss for point in (later if len(later) > 1 else curve))
     if not losses:
         return 0.0, max(levels, default=1.0) or 1.0

@@ -1,15 +1,20 @@
 """The app, on a pseudo-terminal at 120x36."""
 
+import os
 import random
 import time
 from contextlib import ExitStack
 from itertools import pairwise
 from statistics import median, quantiles
+from unittest import mock
 
 from charrnn.engine import load
-from tests.bench.common import CORPORA, SHAKESPEARE, ours, release, repeated, row, scratch, train
+from tests.bench.common import CORPORA, SHAKESPEARE, ours, repeated, row, scratch, train
 from tests.bench.speeds import FIXED, busy_neighbour
-from tests.terminal_app import COMMAND, TerminalApp
+from tests.terminal_app import TerminalApp
+
+DOWN, LEFT, END, TAB = "\x1b[B", "\x1b[D", "\x1b[F", "\t"
+F_KEYS = ("\x1bOP", "\x1bOQ", "\x1bOR", "\x1bOS", "\x1b[15~")
 
 
 def key_delays(app, presses, showing="temperature"):
@@ -24,9 +29,10 @@ def key_delays(app, presses, showing="temperature"):
 
 
 def timed(app, key, shown):
+    """Seconds from a key to its result on screen."""
     began = time.perf_counter()
     app.type(key)
-    return f"{app.wait_for(shown) - began:.2f} s"
+    return app.wait_for(shown) - began
 
 
 def p95(values):
@@ -34,17 +40,17 @@ def p95(values):
 
 
 def start(seeds):
-    times = {COMMAND: [], release(): []}
+    """The first launch, with an empty home."""
+    found = []
     for _ in range(5):
-        for command, found in times.items():
-            with TerminalApp(SHAKESPEARE, command=command) as app:
-                found.append([app.wait_for(text) - app.started for text in ("Generator", "live weights")])
-                found[-1].append(median(key_delays(app, 10)) / 1000)
-    mine, theirs = ([median(each) for each in zip(*found, strict=True)] for found in times.values())
-    for what, ours_took, they_took in zip(
-        ("first frame", "first text", "key to knob"), mine, theirs, strict=True
-    ):
-        row(f"app: {what}: ours, 0.1.0", f"{ours_took:.3f} s, {they_took:.3f} s")
+        with (
+            mock.patch.dict(os.environ, CHARRNN_HOME=str(scratch(f"home-{time.time_ns()}"))),
+            TerminalApp() as app,
+        ):
+            found.append([app.wait_for(text) - app.started for text in ("Generator", "live weights")])
+    frame, text = (median(each) for each in zip(*found, strict=True))
+    row("app: first frame", f"{frame:.2f} s", "within 0.3 s", frame <= 0.3)
+    row("app: first text, on the first launch", f"{text:.2f} s", "within 1.5 s", text <= 1.5)
 
 
 def busy(seeds):
@@ -88,8 +94,8 @@ def throughput(seeds):
     row(
         "app: training, stream and heatmap live",
         f"{median(ratios):.0%} of train",
-        "at least 85%",
-        median(ratios) >= 0.85,
+        "at least 90%",
+        median(ratios) >= 0.9,
     )
 
 
@@ -99,7 +105,7 @@ def keys(seeds):
         knob, bars = p95(key_delays(app, 100)), p95(key_delays(app, 60, "at temperature"))
         frames = [when for when, piece in app.output(25) if "▌".encode() in piece]
     gaps = [1000 * (b - a) for a, b in pairwise(frames)]
-    row("app: key to knob while training, 95th percentile", f"{knob:.0f} ms", "under 50 ms", knob < 50)
+    row("app: key to knob while training, 95th percentile", f"{knob:.0f} ms", "within 16 ms", knob <= 16)
     row("app: key to heatmap while training, 95th percentile", f"{bars:.0f} ms", "within 100 ms", bars < 100)
     row(
         "app: gap in the stream: median, 95th, longest",
@@ -123,54 +129,81 @@ def million(seeds):
         app.wait_for("copied")
         marks = []
         for seconds in (10, 220):  # at 5,000 characters a second
-            for key in "]]]]":
-                app.type(key)
-                app.idle(0.2)
+            app.type(f"?speed\r{END}\r")
             app.idle(seconds)
-            for key in "[[[[":
-                app.type(key)
-                app.idle(0.2)
+            app.type(f"?speed\r{DOWN * 4}\r")
+            app.idle(1)
             marks.append((app.usage.memory_info().rss / 2**20, median(key_delays(app, 40))))
     (before, quick), (after, slow) = marks
     figure = f"{before:.0f} → {after:.0f} MB, key {quick:.0f} → {slow:.0f} ms"
     row("app: after a million characters", figure, "flat", after < 1.1 * before and slow < quick + 5)
 
 
+def tabs(seeds):
+    """Each is opened three times while it trains. The first time, it is also built."""
+    shown = ("Generator", "Your piece", "reset", "What it wrote", "What to compare")
+    with TerminalApp(SHAKESPEARE) as app:
+        app.wait_for("live weights")
+        app.idle(8)
+        delays = []
+        for place in (1, 2, 3, 4, 0) * 3:
+            delays.append(1000 * timed(app, F_KEYS[place], shown[place]))
+            app.idle(1)
+    for name, some in (("the first time", delays[:4]), ("again", delays[4:])):
+        figure = f"{median(some):.0f} ms, {max(some):.0f} ms"
+        row(
+            f"app: a tab opens while training, {name}: median, longest",
+            figure,
+            "within 100 ms",
+            max(some) <= 100,
+        )
+
+
+def why(seeds):
+    for name, arguments, most in (
+        ("plain", ["brackets"], 0.2),
+        ("starter", [CORPORA.parent / "small" / "leaves-of-grass.txt"], 0.5),
+    ):
+        with TerminalApp(*arguments) as app:
+            app.wait_for("live weights")
+            app.idle(4)
+            timed(app, "4", "Its chance")
+            delays = []
+            for _ in range(9):
+                app.idle(0.5)
+                delays.append(timed(app, LEFT, "as it is"))
+        row(
+            f"app: why, while a {name} network trains",
+            f"{median(delays):.2f} s",
+            f"within {most} s",
+            median(delays) <= most,
+        )
+
+
 def actions(seeds):
     """From each key to its result on screen, with a corpus of 1 MB and one of 10 MB."""
     steps = {
-        "open the model and index its corpus": ([""], "copied"),
-        "held-out text": ("g", "Held-out text"),
-        "search units": (["i", "\x1b[B", "\x1b[B", "\r"], "Where the unit"),
-        "next unit": ("n", "unit 0:"),
-        "compare": ("x", "temperature 1.40"),
-        "history": ("h", "all from the same"),
-        "help": ("?", "Look inside"),
-        "edit the prime": ("p", "new line"),
-        "settings": ("e", "planner chooses"),
-        "file picker": ("o", "Type a path"),
-        "palette": ("\x10", "Commands"),
-        "write": ("w", "Write together"),
-        "train more": ("t", "training 0:"),
-        "lesson": ("l", "updates: 0"),
+        "open the model and index its corpus": ("", "copied"),
+        "help": ("?", "Keys and actions"),
+        "open": ("\x1b[27uo", "Built in"),
+        "edit the prime": ("\x1b[27up", "new line"),
+        "why": ("\x1b[27u4", "Its chance"),
+        "held-out text": ("h", "Held-out text"),
+        "how far it remembers": (TAB, "Size of the gradient"),
+        "search units": (TAB, "Where the unit"),
+        "three temperatures": ("5\x1b[Z", "temperature 1.40"),
+        "write": ("2", "Your piece"),
+        "a line to choose": (TAB, "enter takes it"),
+        "train more": (F_KEYS[0] + "t", "live weights"),
     }
     timings = {}
     for size in (1, 10):
         with TerminalApp(ours("train", repeated(size), "--time", 2, "--holdout", 0.01)["model"]) as app:
             for name, (pressed, shown) in steps.items():
-                for key in pressed[:-1]:
-                    app.type(key)
-                    app.idle(0.3)
-                timings.setdefault(name, []).append(timed(app, pressed[-1], shown))
-                app.type("\x1b")
-                app.idle(0.5)
+                timings.setdefault(name, []).append(f"{timed(app, pressed, shown):.2f} s")
+                app.idle(1)
     for name, both in timings.items():
         row(f"app: {name}, 1 and 10 MB", ", ".join(both))
     with TerminalApp(train(CORPORA / "names.txt", 3)["model"]) as app:
         app.wait_for("% in the list")
-        row("app: 100 new items", timed(app, "u", "100 new items"))
-        app.type("s")
-        app.idle(0.5)
-        app.type(str(scratch("picture.svg")))
-        app.idle(2)
-        row("app: a picture of the screen", timed(app, "\r", "Saved"))
+        row("app: 100 new items", f"{timed(app, '2', '100 new items'):.2f} s")

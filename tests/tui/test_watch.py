@@ -29,7 +29,7 @@ async def test_all_four_panes_are_live_while_it_trains(prose, colours):
 
 
 async def test_the_end_of_a_run_is_said_once(prose):
-    async with running(prose, steps=40, **SMALL) as user:
+    async with running(prose, size=(120, 36), steps=40, **SMALL) as user:
         await user.see("t trains more")
         opening = " ".join(user.app.state.training.record.outcome.split()[:3])
         assert "".join(user.lines).count(opening) == 1 and not user.app.tab.notices.display
@@ -117,6 +117,11 @@ async def test_a_loop_gets_a_hint():
         await user.see("best weights")
         user.burst(*"-" * 17)
         await user.do("speed", "end", "enter", see=r"repeating itself: press \+")
+
+
+async def test_a_lists_items_flow_along_the_line(list_model):
+    async with running(list_model.path) as user:
+        await user.see("2 orders new ones · .*% in the list", r"│ ([A-Z][a-z]+ {4}){4}")
 
 
 async def test_the_part_of_the_curve_that_matters_fills_the_chart(model):

@@ -14,6 +14,7 @@ DARK = Theme(
 LIGHT = Theme(
     "charrnn-light", primary="#1d68c4", accent="#c8560f", success="#1c8049", warning="#9a6a00", error="#d63a3a",
     foreground="#24212f", background="#fbfaf7", surface="#f0eee8", panel="#e4e1da", dark=False,
+    variables={"text-primary": "#1d68c4", "text-accent": "#c8560f"},  # Textual would darken them to brown
 )  # fmt: skip
 
 

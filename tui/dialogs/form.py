@@ -25,6 +25,8 @@ class Field(NamedTuple):
 class Form(Prompt[T], Generic[T]):
     """Edits a frozen dataclass. A field left empty goes back to what `empty` has."""
 
+    KEYS = "tab moves · enter accepts · esc cancels"
+
     def __init__(self, heading: str, hint: str, fields: dict[str, Field], value: T, empty: T) -> None:
         super().__init__(heading, hint)
         self._fields, self._empty = fields, empty

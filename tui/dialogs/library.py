@@ -69,4 +69,4 @@ def _files(typed: str) -> Iterator[Row[Open]]:
 
 
 def _row(heading: str, name: str, about: str, request: Open) -> Row[Open]:
-    return Row(heading, name, Content.assemble((f"  {one_line(name):20} ", "bold"), one_line(about)), request)
+    return Row(heading, name, Content.assemble((f"  {one_line(name):22} ", "bold"), one_line(about)), request)

@@ -53,6 +53,10 @@ class UnitsView(Inquiry):
     def focus_target(self) -> Widget:
         return self.choices
 
+    def model_changed(self) -> None:
+        has_quotes = any(mark in self.state.text for mark in '"“”')
+        self._search = do.SearchUnits("quotes" if has_quotes else "line-position")
+
     def question(self) -> do.Question:
         self.say("Searching…")
         self._matches = ()

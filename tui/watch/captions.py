@@ -40,7 +40,9 @@ def hint(state: AppState, stream: StreamChanged) -> str:
     if state.has_items:
         parts.append("2 orders new ones")
     if (share := state.marked.share) is not None:
-        parts.append(f"{share:.0%} {'in the list' if state.is_list else 'copied from the corpus'}")
+        parts.append(
+            f"{share:.0%} {'in the list, and dimmed' if state.is_list else 'copied from the corpus'}"
+        )
     return " · ".join([*parts, f"{stream.weights} weights"])
 
 

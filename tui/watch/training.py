@@ -21,7 +21,7 @@ class Training(StateView):
         if status is None:
             yield from self.placeholder("The loss is its surprise at the text. Watch it fall here.")
             return
-        below = [self._losses(status), *self._progress(status, width)]
+        below = [self._losses(status), *self._progress(status, width, height)]
         if height >= _ROOMY:
             below += self.paragraph(_EXPLAINED, styles.muted)
         yield from run_chart(status, styles, width, height - len(below))
@@ -38,11 +38,13 @@ class Training(StateView):
                 line += [Segment(name, style), Segment(f" {loss:.3f}  ", styles.strong)]
         return line
 
-    def _progress(self, status: TrainingUpdated, width: int) -> list[Line]:
+    def _progress(self, status: TrainingUpdated, width: int, height: int) -> list[Line]:
         styles = self.palette
         style = styles.warning if status.record.verdict.trend == "overfitting" else styles.good
         if status.state == "finished":
-            return self.paragraph(status.record.outcome, style)
+            outcome = status.record.outcome  # how it went; what would help
+            brief = f"{status.record.verdict} {outcome.partition('; ')[2].capitalize()}"
+            return self.paragraph(outcome if height >= _ROOMY else brief, style)
         left = f" {clock(status.seconds_left)} left" if status.seconds_left else ""
         verdict = f"{status.record.verdict} "
         track = max(0, width - len(left) - len(verdict))

@@ -44,7 +44,10 @@ class Palette:
         self.recalled = style(primary, bold=True) + Style(reverse=True)
         self.off = self.muted + Style(strike=True)
         self.chosen = self.heading + Style(reverse=True)
-        self.heat = [Style(color=ink(colour), bgcolor=colour) for colour in HEAT]
+        heat = list(HEAT)
+        if back.brightness > 0.5:  # on a light ground, the likelier is the darker
+            heat = [back.blend(Color.parse(each), min(1, n / 4)).hex for n, each in enumerate(reversed(HEAT))]
+        self.heat = [Style(color=ink(colour), bgcolor=colour) for colour in heat]
         self.came = [style + Style(bold=True, underline=True) for style in self.heat]
         self.bars = [style(Color.parse(colour)) for colour in HEAT[6:13]]
         # From the background at 0 to full colour at ±1. Bold and italic tell the two ends apart without colour.

@@ -38,7 +38,7 @@ class TextView(StateView, can_focus=True):
     def __init__(self, state: AppState, send: Send) -> None:
         super().__init__(state)
         self._send = send
-        self.wrapped = Wrapped(text=state.text)
+        self.wrapped = Wrapped(text=self._text_from(0))
         self._top = 0
         self._drawn: dict[range, Line] = {}  # lines by their span, until something about them changes
         self._drawn_marks: tuple[Mark, ...] = ()
@@ -50,7 +50,7 @@ class TextView(StateView, can_focus=True):
 
     def show(self, news: list[Event]) -> None:
         if starts := [event.start for event in news if isinstance(event, TextWritten)]:
-            self.wrapped.replace_from(min(starts), self.state.text[min(starts) :])
+            self.wrapped.replace_from(min(starts), self._text_from(min(starts)))
             self._redraw_from(min(starts))
         self.repaint()
 
@@ -71,6 +71,10 @@ class TextView(StateView, can_focus=True):
     def on_mouse_scroll_down(self) -> None:
         if self.state.cursor is not None:
             self.action_lines(1)
+
+    def _text_from(self, start: int) -> str:
+        """A list's items follow one another along the line, or they would leave most of the pane empty."""
+        return self.state.text[start:].replace("\n", "\t" if self.state.is_list else "\n")
 
     def _redraw_from(self, position: int) -> None:
         self._drawn = {span: line for span, line in self._drawn.items() if span.stop < position}
@@ -119,14 +123,12 @@ class TextView(StateView, can_focus=True):
             "loop": styles.accent + _ITALIC,
             "listed": styles.muted,
         }
-        glyphs, tag = [shown(char)[0] for char in text[span.start : span.stop]], ""
+        glyphs = [shown(char)[0] for char in text[span.start : span.stop]]
         for mark in self.state.marked.marks if coloured is None else ():
             for at in range(max(mark.start, span.start) - span.start, min(mark.end, span.stop) - span.start):
                 looks[at] = marked[mark.kind] if looks[at] is styles.text else looks[at] + _UNDERLINED
                 if mark.kind == "loop" and text[mark.start : mark.end].isspace():
                     glyphs[at] = glyph(text[span.start + at])  # or a loop of blanks could not be seen
-            if mark.kind == "listed" and mark.end in span:
-                tag = "  in the list"
         if self.state.cursor is not None and self.state.cursor in span:
             glyphs[self.state.cursor - span.start] = glyphs[self.state.cursor - span.start] or "↵"
             looks[self.state.cursor - span.start] = styles.cursor
@@ -134,4 +136,4 @@ class TextView(StateView, can_focus=True):
         line = [Segment("".join(glyph for _, glyph in run), style) for style, run in runs]
         if span.start == self.wrapped.starts[-1] and self.state.cursor in (None, len(text)):
             line.append(Segment("▌", styles.accent))
-        return [*line, Segment(tag, styles.faint)]
+        return line

@@ -56,7 +56,7 @@ class ItemsView(Inquiry):
         ),
         Binding("f", "order", "order", tooltip="Say how many, and how they start, end and go"),
         Binding("r", "more", "more", tooltip="Find more"),
-        Binding("l", "like", "like it", tooltip="Find close relatives of the one at the cursor"),
+        Binding("l", "like", "like", tooltip="Find close relatives of the one at the cursor"),
         Binding("w", "app.words", "words"),
         Binding("c", "copy", "copy", tooltip="Copy those starred, or else all on show"),
         SAVE,
@@ -88,7 +88,9 @@ class ItemsView(Inquiry):
     def question(self) -> do.Question:
         self.say("Finding new ones…")
         like, self._like = self._like, ""
-        return do.FindItems(replace(self._wanted, like=like), self._wanted.count)
+        return do.FindItems(
+            replace(self._wanted, like=like), self._wanted.count, pages=1 + self.app.size.area // 5000
+        )
 
     def answer(self, found: ItemsFound) -> None:
         self._found = found
