@@ -56,7 +56,7 @@ def _answers(app):
         app.idle(0.1)
         app.type("\x10")
         with suppress(TimeoutError):
-            return app.wait_for("Keys and actions", seconds=2)
+            return app.wait_for("─ Keys", seconds=2)
     return None
 
 
@@ -94,7 +94,7 @@ def stress(seconds, seed):
                 app.type(keys)
                 app.idle(0.1)
             if not _answers(app):
-                assert app.process.poll() is not None, "the app has hung"
+                assert app.process.poll() is not None, f"the app has hung at {size}"
                 break  # a click may land on quit
             app.type("\x1b[27u")
             memory.append(app.usage.memory_info().rss >> 20)
