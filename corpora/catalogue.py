@@ -106,14 +106,18 @@ READY_MODELS = {
     ),
     "english-ready": ReadyModel(
         "Spells English: the start for a small text",
-        "Trained on: novels collected by the Computational Stylistics Group, books from Project Gutenberg, "
-        "State of the Union messages and Python Enhancement Proposals. Public domain in the USA",
+        "Trained on: public-domain books and openly licensed chats, blogs and stories",
         Path(__file__).with_name("english-ready.safetensors"),
+    ),
+    "europe-ready": ReadyModel(
+        "Spells German, French, Spanish, Portuguese, Italian, Polish and Russian",
+        "Trained on: public-domain novels from the European Literary Text Collection and RusLit",
+        Path(__file__).with_name("europe-ready.safetensors"),
     ),
     "names-ready": ReadyModel(
         "Invents names: the start for a small list",
         "Trained on: lists by Darius Kazemi and contributors (CC0), first names from the US Social Security "
-        "Administration, and words from english-ready's sources",
+        "Administration, and names from the other starters' sources",
         Path(__file__).with_name("names-ready.safetensors"),
     ),
 }

@@ -88,9 +88,7 @@ def drive(
     record = run.record
     signals: list[int] = []
     with on_stop_signal(signals.append), closing(run), single_threaded(), one_blas_thread():
-        notify(
-            f"{run.path.stem}: {record.mode} · {record.shape} · {amount(record.shape.weights)} weights · {record.plan}"
-        )
+        notify(f"{run.path.stem}: {record.mode} · {record.shape} · {record.shape.size} · {record.plan}")
         while not (signals or record.progress.finished):
             steps = record.progress.steps
             run.tick()

@@ -27,7 +27,7 @@ def examples_of(batch: Batch, alphabet: Alphabet, shape: Shape, reach: int = con
         column = _since((codes == 10) | (ids == alphabet.start)).clip(max=contexts.LAST_COLUMN)
         hashes["column"] = contexts.column_hash(column[:, first:], np.where(letters, 0, codes)[:, first:])
     if "recall" in shape.contexts:
-        length, distance = _recall(ids, first, alphabet.start, reach)
+        length, distance = longest_matches(ids, first, alphabet.start, reach)
         if shape.stops_loops:
             length[(length >= contexts.LOOP_MATCH) & _is_said_twice(ids, first, distance, reach)] = 0
         followers = np.take_along_axis(ids, np.arange(first, ids.shape[1]) + 1 - distance, axis=1)
@@ -69,7 +69,7 @@ def _words(letters: Ids) -> tuple[Ids, Ids]:
     return word, np.take_along_axis(word, last_letter, axis=1)
 
 
-def _recall(ids: Ids, first: int, start: int, reach: int) -> tuple[Ids, Ids]:
+def longest_matches(ids: Ids, first: int, start: int, reach: int) -> tuple[Ids, Ids]:
     """The length of each longest match, and how far back it is.
 
     Sorting by (hash of the last n characters, place) puts each stretch just after its last occurrence.

@@ -67,6 +67,11 @@ class Split(ABC):
         """The batch that costs as much as `batch` windows of running text."""
         return batch
 
+    def letter_loss(self) -> float:
+        """The loss that knowing only each symbol's frequency gives."""
+        shares = self.frequencies()
+        return float(-shares @ np.log(shares))
+
     def frequencies(self) -> Floats:
         """Each symbol's share of the training text, roughly, and never zero."""
         counts = np.ones(len(self.corpus.alphabet))

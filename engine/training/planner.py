@@ -16,8 +16,11 @@ from charrnn.engine.hardware.memory import require_memory
 from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.choose_split import new_split
 from charrnn.engine.text.corpus import Corpus
+from charrnn.engine.text.records import _training_text, find_form
 from charrnn.engine.text.split import Split
-from charrnn.engine.training.starters import Parent, starter_recipe
+from charrnn.engine.training.fine_tuning import fine_tuned, firmness
+from charrnn.engine.training.starters import Parent
+from charrnn.engine.values.form import Form
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.record import Record
 from charrnn.engine.values.settings import LARGE_ALPHABET, Context, Plan, Shape
@@ -43,14 +46,16 @@ def make_plan(
         unset = {name: value for name, value in _CLASSIC.items() if getattr(options, name) is None}
         options = replace(options, **unset)  # type: ignore[arg-type]
     split = new_split(corpus, options.holdout, options.seed, parent.record if parent else None)
-    planner = _Planner(split, options, machine)
+    form = None if corpus.items else find_form(_training_text(split))
+    planner = _Planner(split, options, machine, form)
     shape = _inherit(parent.record.shape, options, corpus) if parent else planner.choose_shape()
     plan = planner.schedule(shape, fine_tuning=parent is not None)
     if parent:
         new_symbols = np.flatnonzero(Alphabet(parent.record.alphabet).lookup(corpus.alphabet.symbols) < 0)
         plan = replace(plan, new_symbols=tuple(new_symbols.tolist()))
-    if parent and (recipe := starter_recipe(parent)):
-        plan = planner.placed(recipe.applied_to(plan, split, options))
+    if parent and parent.is_starter:
+        firm = None if parent.record.is_list else firmness(split, form, parent.strangeness)
+        plan = planner.placed(fine_tuned(plan, split, options, firm))
     _require_room(shape, plan, split, machine)
     return shape, plan, split
 
@@ -71,7 +76,8 @@ def refit(record: Record, split: Split, asked: Options, notify: Notify) -> Plan:
     planner = _Planner(split, options, measure_machine(options, notify))
     fitted = replace(plan, pinned=tuple(pinned))
     if plan.device == "cuda" and options.device == "cpu":  # a GPU's batch would take seconds a step
-        fitted = replace(fitted, batch=min(plan.batch, planner.batch_and_window(record.shape, math.inf)[0]))
+        batch = min(plan.batch, planner.batch_and_window(record.shape, math.inf)[0])
+        fitted = replace(fitted, batch=batch, cold_streams=plan.cold_streams * batch // plan.batch)
     fitted = planner.placed(fitted)
     if str(fitted) != str(plan):
         notify(f"Fitted to this machine: {fitted}.")
@@ -97,6 +103,7 @@ class _Planner:
     split: Split
     options: Options
     machine: Machine
+    form: Form | None = None
 
     def choose_shape(self) -> Shape:
         """The widest network that the time can train and the corpus can feed."""
@@ -123,6 +130,7 @@ class _Planner:
         repetition = _repetition(characters / split.train_size) if split.holdout else 0.0
         dropout = 0.3 * repetition if options.dropout is None else options.dropout
         rate, layer_rate = _peak_rates(shape, characters / per_step, fine_tuning)
+        has_form = bool(self.form and self.form.parts)
         plan = Plan(
             seconds=options.seconds,
             steps=steps,
@@ -140,8 +148,12 @@ class _Planner:
             weight_decay=0.0 if classic else 0.06 + 0.2 * repetition,
             dropout=round(dropout, 3),
             input_dropout=0.0 if classic else round(dropout / 3, 3),
-            table_rate=0.0 if classic or not shape.has_lookups else 0.5 if self._large_alphabet else 0.3,
+            table_rate=self._table_rate() if shape.has_lookups and not classic else 0.0,
             table_dropout=0.03 if shape.contexts else 0.0,
+            recall_dropout=0.4 if has_form else 0.05,
+            # Without these, unprimed writing would start in a parent's voice, or out of the records' form.
+            cold_streams=batch // 8 if self.form and not classic and (fine_tuning or has_form) else 0,
+            opening=self.form.opening if self.form else "",
             pinned=tuple(name for name in _PINNABLE if getattr(options, name) not in (None, "auto")),
         )
         return self.placed(plan)
@@ -163,9 +175,16 @@ class _Planner:
     def _large_alphabet(self) -> bool:
         return len(self.split.corpus.alphabet) > LARGE_ALPHABET
 
+    def _table_rate(self) -> float:
+        """With few symbols in use, as in a game's level, most of a batch pushes the same rows at once."""
+        symbols_in_use = math.exp(self.split.letter_loss())
+        return 0.5 if self._large_alphabet else round(0.3 * min(1, symbols_in_use / 12), 3)
+
     def _contexts(self) -> tuple[Context, ...]:
         longest = self.options.ngrams
         usual = self.split.contexts
+        if self.form and any(part.width[0] == part.width[1] > 8 for part in self.form.parts):
+            usual += ("column",)  # rows of one width, as in a game's levels
         if longest is None:
             # The built-in corpora are for studying a cell, and look-ups would do its work for it.
             is_built_in = isinstance(CORPORA.get(self.split.corpus.source.path), BuiltIn)

@@ -23,6 +23,7 @@ from charrnn.engine.values.history import Moment, Point
 from charrnn.engine.values.record import Record
 
 _CHECKING_SHARE = 0.06  # of a timed run, beyond which a check waits
+_SPARE_SECONDS = 0.5
 _MOST_ROLLBACKS = 5
 _SAFE_RATE = 0.01
 
@@ -182,10 +183,10 @@ class Run:
             return True
         is_due = schedule.checks_due(record.fraction) > record.progress.phase_checks
         # A run in steps checks at fixed steps, so that it can be repeated. A timed one puts training first.
-        is_affordable = (
-            self._checking_seconds + self._last_check_seconds
-            <= _CHECKING_SHARE * record.progress.phase_seconds
-        )
+        allowed = _CHECKING_SHARE * record.progress.phase_seconds
+        if record.plan.steps:  # a small corpus's run has time to spare, and its best moment soon passes
+            allowed = max(allowed, _SPARE_SECONDS)
+        is_affordable = self._checking_seconds + self._last_check_seconds <= allowed
         return is_due and (is_affordable or not record.plan.seconds)
 
     def _checking(self) -> Iterator[None]:

@@ -1,13 +1,12 @@
 """Whether a small corpus should start from a ready-made model. A few kilobytes cannot teach spelling."""
 
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from charrnn.corpora.catalogue import CORPORA, READY_MODELS
-from charrnn.engine.common.arrays import Floats, Weights
+from charrnn.engine.common.arrays import Weights
 from charrnn.engine.network.sampler import surprise
 from charrnn.engine.network.stepper import Stepper
 from charrnn.engine.storage import model_file
@@ -17,14 +16,15 @@ from charrnn.engine.text.corpus import Corpus
 from charrnn.engine.text.split import Split
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.record import Record
-from charrnn.engine.values.settings import Plan
 
 _LARGEST_TEXT, _LARGEST_LIST = 300_000, 60_000  # characters; on more, a run from scratch soon catches up
 _SMALLEST = 100
-_FEWEST_STEPS = 40
 _MEASURED = 480  # characters
 _MOST_CODE = 0.025  # the share of characters that only code has many of
 _LONGEST_NAME = 25  # characters, on average; longer items are sentences
+_FOR_TEXT, _FOR_NAMES = ("english-ready", "europe-ready"), "names-ready"
+# Marks for strangeness. A list is allowed more, since the starter soon learns its pattern, and its spelling helps.
+_AT_HOME, _STRANGEST_TEXT, _STRANGEST_NAMES = 0.5, 0.8, 1.3
 _SHAPING = ("preset", "cell", "layers", "hidden", "ngrams", "rows")
 
 
@@ -34,44 +34,11 @@ class Parent(NamedTuple):
     path: Path
     record: Record
     weights: Weights
+    strangeness: float = 0.0  # its loss on the corpus, as a share of that from letter frequencies alone
 
-
-@dataclass(frozen=True)
-class Recipe:
-    """How to fine-tune a starter: gently, and briefly, so that it takes on a voice and keeps its spelling."""
-
-    passes: int
-    rate: float
-    dropout: float
-    input_dropout: float
-
-    def applied_to(self, plan: Plan, split: Split, options: Options) -> Plan:
-        batch = options.batch or min(16, max(2, int(split.train_size / split.step_size(1, plan.window)) // 8))
-        steps = max(
-            _FEWEST_STEPS, round(self.passes * split.train_size / split.step_size(batch, plan.window))
-        )
-        return replace(
-            plan,
-            steps=options.steps or steps,
-            batch=batch,
-            rate=options.rate or self.rate,
-            check_size=1500,
-            weight_decay=0.0,
-            dropout=self.dropout if options.dropout is None else options.dropout,
-            input_dropout=self.input_dropout,
-            table_rate=0.05,
-            table_dropout=0.1,
-        )
-
-
-_RECIPES = {
-    "english-ready": Recipe(passes=3, rate=8e-4, dropout=0.15, input_dropout=0.1),
-    "names-ready": Recipe(passes=12, rate=1e-3, dropout=0.4, input_dropout=0.35),
-}
-
-
-def starter_recipe(parent: Parent) -> Recipe | None:
-    return next((recipe for name, recipe in _RECIPES.items() if READY_MODELS[name].path == parent.path), None)
+    @property
+    def is_starter(self) -> bool:
+        return any(READY_MODELS[name].path == self.path for name in (*_FOR_TEXT, _FOR_NAMES))
 
 
 def read_parent(path: Path) -> Parent:
@@ -80,7 +47,7 @@ def read_parent(path: Path) -> Parent:
 
 
 def helpful_starter(corpus: Corpus, options: Options) -> Parent | None:
-    """One that already predicts the corpus better than counting its own letters does."""
+    """The one that predicts the corpus best, if it does better than counting the corpus's own letters does."""
     sets_the_shape = any(getattr(options, name) is not None for name in _SHAPING)
     if options.scratch or sets_the_shape or corpus.source.path in CORPORA:
         return None
@@ -88,19 +55,16 @@ def helpful_starter(corpus: Corpus, options: Options) -> Parent | None:
     if not _SMALLEST <= len(corpus.ids) <= (_LARGEST_LIST if has_names else _LARGEST_TEXT):
         return None
     split = new_split(corpus, options.holdout, options.seed)  # held-out text has no say in this
-    frequencies = split.frequencies()
-    if frequencies[corpus.alphabet.encode("{}[]<>=_\\|$#@/`")].sum() > _MOST_CODE:
+    if split.frequencies()[corpus.alphabet.encode("{}[]<>=_\\|$#@/`")].sum() > _MOST_CODE:
         return None
-    starter = read_parent(READY_MODELS["names-ready" if has_names else "english-ready"].path)
-    return starter if _loss(starter, split) < _letter_loss(frequencies, has_names) else None
-
-
-def _letter_loss(frequencies: Floats, has_names: bool) -> float:
-    """The mark to beat: a share of the loss that knowing only each symbol's frequency gives.
-
-    A list is allowed more, since the starter soon learns its pattern, and its spelling still helps.
-    """
-    return float(-(frequencies * np.log(frequencies)).sum()) * (1.3 if has_names else 0.8)
+    tried = []
+    for name in [_FOR_NAMES] if has_names else _FOR_TEXT:
+        starter = read_parent(READY_MODELS[name].path)
+        tried.append(starter._replace(strangeness=_loss(starter, split) / split.letter_loss()))
+        if tried[-1].strangeness < _AT_HOME:  # it knows the language, so the next need not be loaded
+            break
+    best = min(tried, key=lambda each: each.strangeness)
+    return best if best.strangeness < (_STRANGEST_NAMES if has_names else _STRANGEST_TEXT) else None
 
 
 def _loss(starter: Parent, split: Split) -> float:

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from charrnn.engine.common.display import amount
 from charrnn.engine.common.errors import CharRNNError
 
 Cell = Literal["lstm", "gru", "rnn"]
@@ -109,6 +110,11 @@ class Shape:
     @property
     def layer_weights(self) -> int:
         return self.weights - self.lookup_weights
+
+    @property
+    def size(self) -> str:
+        in_layers = f"{amount(self.layer_weights)} weights in layers"
+        return f"{in_layers} and {amount(self.lookup_weights)} in look-ups" if self.has_lookups else in_layers
 
     def unit_kinds(self, gates: bool = True) -> list[str]:
         return [kind for kind in UNIT_KINDS[self.cell] if gates or kind in STATES]
