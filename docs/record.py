@@ -10,15 +10,26 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 from rich.cells import cell_len
 from rich.style import Style
+from textual.events import Key
 
 from charrnn.engine.protocol.commands import Open
 from charrnn.engine.session.worker import Worker
 from charrnn.engine.values.options import Options
 from charrnn.tui.app.app import CharRNNApp
 
-SIZE, CELL, FRAME = (104, 32), (9, 18), 0.2
+SIZE, CELL, FRAME = (112, 32), (9, 18), 0.2
 # Keys to press, and how many seconds to record after them.
-SCRIPT = [("", 12), ("+" * 16, 3), ("-" * 20, 3), ("v", 3.5)]
+SCRIPT = [
+    ([], 15),
+    (["plus"] * 16, 3),
+    (["minus"] * 20, 3),
+    (["4"], 1.5),
+    (["left"] * 3, 2),
+    (["2", *"The value of "], 1.5),
+    (["tab"], 1),
+    (["down"], 1),
+    (["enter"], 2),
+]
 
 
 _QUARTERS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
@@ -68,13 +79,13 @@ def picture(lines):
 async def record():
     frames = []
     with Worker() as worker:
-        app = CharRNNApp(worker, Open(None, Options(time="18s")))
+        app = CharRNNApp(worker, Open(None, Options(time="20s")))
         async with app.run_test(size=SIZE):
             while not app.state.text:
                 await asyncio.sleep(0.02)
             for keys, seconds in SCRIPT:
                 for key in keys:
-                    app.simulate_key({"+": "plus", "-": "minus"}.get(key, key))
+                    app.post_message(Key(key, key if len(key) == 1 else None))
                 until = time.monotonic() + seconds
                 while time.monotonic() < until:
                     await asyncio.sleep(FRAME)
@@ -85,7 +96,7 @@ async def record():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as os.environ["CHARRNN_HOME"]:
         images = [picture(frame) for frame in asyncio.run(record())]
-    colours = images[-1].quantize(255)
+    colours = images[len(images) // 3].quantize(255)
     first, *rest = (image.quantize(palette=colours, dither=Image.Dither.NONE) for image in images)
     first.save(
         Path(__file__).with_name("recording.gif"),

@@ -2,9 +2,9 @@
 
 import gc
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual import events
 from textual.app import App
@@ -13,25 +13,19 @@ from textual.filter import ANSIToTruecolor, LineFilter
 from textual.notifications import SeverityLevel
 
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import (
-    ColumnsFound,
-    ConfirmationNeeded,
-    Noticed,
-    RunsListed,
-)
+from charrnn.engine.protocol.events import ColumnsFound, ConfirmationNeeded, Noticed, RunsListed
 from charrnn.engine.session.worker import Worker
 from charrnn.engine.values.order import Switch
 from charrnn.tui.app import themes
 from charrnn.tui.app.key_queue import KeyQueue
 from charrnn.tui.app.tab import Tab
 from charrnn.tui.app.tabs import TABS, views_of
+from charrnn.tui.dialogs.opening import Opener
 from charrnn.tui.dialogs.prompts import ask
 from charrnn.tui.dialogs.search import Search
+from charrnn.tui.dialogs.settings import words_form
 from charrnn.tui.state import HOTTEST, TEMPERATURE_STEP, AppState
 from charrnn.tui.widgets.painted import VisibleControls
-
-if TYPE_CHECKING:
-    from charrnn.tui.dialogs.opening import Opener
 
 FRAME = 1 / 15  # seconds. Each frame takes some milliseconds out of training; keys do not wait for one
 _REPLY = 0.01  # seconds between looks for the answer to a command
@@ -59,6 +53,7 @@ class CharRNNApp(App[None]):
         self._styled_for = self.theme
         self._worker, self._first = worker, first
         self.state = AppState(first.options)
+        self.opener = Opener(self, self.state, self.send)
         self.tabs: dict[str, Tab] = {}  # each is made when it is first visited
         self._keys = KeyQueue(self, self.state)
         for name in TABS:
@@ -72,12 +67,6 @@ class CharRNNApp(App[None]):
     def tab(self) -> Tab:
         return self.tabs[self.current_mode]
 
-    @cached_property
-    def opener(self) -> "Opener":
-        from charrnn.tui.dialogs.opening import Opener  # the first frame does not wait for the dialogs
-
-        return Opener(self, self.state, self.send)
-
     async def on_event(self, event: events.Event) -> None:
         is_too_late = isinstance(event, events.Key) and not self.is_running
         if not (is_too_late or self._keys.hold(event)):
@@ -89,9 +78,8 @@ class CharRNNApp(App[None]):
         gc.set_threshold(2000)  # from here on, short pauses matter more than few
         self.send(self._first)
         self.run_worker(self._keys.deliver())
-        for wait, name in enumerate(
-            TABS, 2
-        ):  # imported in the seconds after the first text, so each opens at once
+        # Each tab is imported in the seconds after the first text, so that it opens at once.
+        for wait, name in enumerate(TABS, 2):
             self.set_timer(wait, partial(views_of, name))
         self._worker.start()  # only now, because its imports would hold up the first frame
 
@@ -110,19 +98,18 @@ class CharRNNApp(App[None]):
             self.state.apply(event)
             if isinstance(event, Noticed):
                 self.notify(event.text, severity=event.severity)
-            elif isinstance(event, ColumnsFound | ConfirmationNeeded):
-                self.opener.hear(event)
+            elif isinstance(event, ColumnsFound):
+                self.opener.choose_columns(event.request, event.table)
+            elif isinstance(event, ConfirmationNeeded):
+                self.opener.confirm(event)
             elif isinstance(event, RunsListed) and isinstance(self.screen, Search):
-                self.screen.on_input_changed()
+                self.screen.list_again()
         for tab in self.tabs.values():
             tab.show(news)
 
     def notify(self, message: str, *, severity: SeverityLevel = "information", **_: Any) -> None:
         """On a strip above the key bar. Textual's own notices pile up until they cover the stream."""
         self.tab.notices.add(message, severity)
-
-    def clear_notifications(self) -> None:
-        self.tab.notices.clear()
 
     def refresh_css(self, animate: bool = True) -> None:
         """Only for another theme. Textual also asks for it, twice, for each new tab, which doubles the wait."""
@@ -168,8 +155,6 @@ class CharRNNApp(App[None]):
         self.send(do.SwitchSource(source))
 
     def action_words(self) -> None:
-        from charrnn.tui.dialogs.settings import words_form
-
         def limited(controls: do.Controls) -> None:
             self.send(self.state.adjust(own_words=controls.own_words, never=controls.never))
             self.tab.temperature_changed()  # whatever it wrote is out of date in the same way

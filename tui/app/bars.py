@@ -52,22 +52,23 @@ class TabBar(Buttons):
 
 
 class ViewBar(Buttons):
-    def __init__(self, tab: str, titles: Sequence[str]) -> None:
+    def __init__(self, tab: str, views: Sequence[type[View]]) -> None:
         super().__init__()
-        self._tab, self._titles = tab, titles
-        self._place, self._key = 0, "tab"
+        self._tab, self._views = tab, views
+        self._place = 0
 
-    def show(self, place: int, typing: bool) -> None:
-        self._place, self._key = place, "shift+tab" if typing else "tab"
+    def show(self, place: int) -> None:
+        self._place = place
         self.repaint()
 
     def buttons(self, width: int) -> Iterator[tuple[Line, str]]:
-        for place, title in enumerate(self._titles):
+        for place, view in enumerate(self._views):
             mark, style = ("●", self.palette.heading) if place == self._place else ("○", self.palette.muted)
-            yield [Segment(f" {mark} {title} ", style)], f"app.go({self._tab!r}, {place})"
+            yield [Segment(f" {mark} {view.TITLE} ", style)], f"app.go({self._tab!r}, {place})"
 
     def rest(self, width: int) -> Line:
-        return [Segment(self._key, self.palette.heading), Segment(" next ", self.palette.muted)]
+        key = "shift+tab" if self._views[self._place].TAKES_TYPING else "tab"
+        return [Segment(key, self.palette.heading), Segment(" next ", self.palette.muted)]
 
 
 class KeyBar(Buttons):
@@ -76,15 +77,12 @@ class KeyBar(Buttons):
     Textual's Footer cuts off the last keys, which are help and quit, and keeps every key widget that it replaces.
     """
 
-    def __init__(self, always: Sequence[Binding]) -> None:
-        super().__init__()
-        self._always = always
-        self._left: Sequence[Binding] = ()
-        self._right = always
+    _left: Sequence[Binding] = ()
+    _right: Sequence[Binding] = ()
 
-    def show(self, view: View) -> None:
+    def show(self, view: View, always: Sequence[Binding]) -> None:
         self._left = [each for each in view.BINDINGS if isinstance(each, Binding) and each.show]
-        self._right = () if view.TAKES_TYPING else self._always
+        self._right = always
         self.repaint()
 
     def buttons(self, width: int) -> Iterator[tuple[Line, str]]:

@@ -58,8 +58,8 @@ class Tab(Screen[None]):
         self._placed_for = ""  # the id of the model for which `place` was chosen
         self.place = self._suitable_place() or 0
         self._tab_bar = TabBar(state, title)
-        self._view_bar = ViewBar(title, [kind.TITLE for kind in kinds])
-        self._key_bar = KeyBar([HELP, QUIT])
+        self._view_bar = ViewBar(title, kinds)
+        self._key_bar = KeyBar()
         self.notices = Notices()
         self._title = title
 
@@ -93,8 +93,8 @@ class Tab(Screen[None]):
             self.view.enter()
             self._tab_bar.typing = self.view.TAKES_TYPING
             self._tab_bar.repaint()
-            self._view_bar.show(place, self.view.TAKES_TYPING)
-            self._key_bar.show(self.view)
+            self._view_bar.show(place)
+            self._key_bar.show(self.view, () if self.view.TAKES_TYPING else (HELP, QUIT))
 
     def leave(self) -> None:
         self.notices.clear()
@@ -127,6 +127,7 @@ class Tab(Screen[None]):
     def action_save(self) -> None:
         from charrnn.tui.dialogs.save import ask_and_save
 
+        self.notices.clear()  # or a picture would show them
         ask_and_save(self.view)
 
     def _suitable_place(self) -> int | None:

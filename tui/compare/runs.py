@@ -28,7 +28,7 @@ from charrnn.tui.widgets.wrapping import Wrapped
 
 _USUAL_TIME = "15s"  # for each run of a comparison
 _MENU = {
-    "cell=lstm,rnn": ("Two cells", "Does an LSTM remember further than a plain RNN?"),
+    "cell=lstm,rnn": ("Two cells", "LSTM or plain RNN: which remembers further?"),
     "cell=lstm,gru,rnn": ("Three cells", "An LSTM, a GRU and a plain RNN"),
     "hidden=16,64,256": ("Width", "16, 64 and 256 units"),
     "layers=1,2,3": ("Depth", "One, two and three layers"),

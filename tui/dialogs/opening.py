@@ -8,10 +8,9 @@ from textual.app import App
 
 from charrnn.engine.common.modes import Mode
 from charrnn.engine.protocol import commands as do
-from charrnn.engine.protocol.events import ColumnsFound, ConfirmationNeeded, Event
+from charrnn.engine.protocol.events import ConfirmationNeeded
 from charrnn.engine.values.options import Options
 from charrnn.engine.values.tables import TableChoices
-from charrnn.tui.dialogs.columns import ColumnPicker
 from charrnn.tui.dialogs.library import Library
 from charrnn.tui.dialogs.prompts import Confirm, ask
 from charrnn.tui.dialogs.settings import SettingsDialog
@@ -22,12 +21,8 @@ class Opener:
     def __init__(self, app: App[Any], state: AppState, send: Send) -> None:
         self._app, self._state, self._send = app, state, send
 
-    def hear(self, event: Event) -> None:
-        match event:
-            case ColumnsFound(request, table):
-                self._choose_columns(request, table)
-            case ConfirmationNeeded(command, question, detail):
-                ask(self._app, Confirm(question, detail), lambda _: self._send(command))
+    def confirm(self, needed: ConfirmationNeeded) -> None:
+        ask(self._app, Confirm(needed.question, needed.detail), lambda _: self._send(needed.command))
 
     def choose(self, parent: str | None = None) -> None:
         def chosen(request: do.Open) -> None:
@@ -53,7 +48,7 @@ class Opener:
         if not (corpus and corpus.table):
             self._app.notify("The open corpus is not a table.")
         elif request := self._retraining():
-            self._choose_columns(request, corpus.table)
+            self.choose_columns(request, corpus.table)
 
     def settings(self) -> None:
         state, request = self._state, self._state.retraining()
@@ -75,6 +70,8 @@ class Opener:
             self._app.notify("This model does not say where its corpus is. Press o to open one.")
         return request
 
-    def _choose_columns(self, request: do.Open, table: TableChoices) -> None:
+    def choose_columns(self, request: do.Open, table: TableChoices) -> None:
+        from charrnn.tui.dialogs.columns import ColumnPicker  # the first frame does not wait for it
+
         picker = ColumnPicker(table, request.options)
         ask(self._app, picker, lambda options: self._open(replace(request, options=options)))

@@ -79,5 +79,4 @@ def ask_and_save(view: View) -> None:
         else:
             save(export)
 
-    app.clear_notifications()  # or a picture would show them
     ask(app, SaveDialog(view.SAVES, view.state.model.path.stem if view.state.model else "charrnn"), named)

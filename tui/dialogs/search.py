@@ -74,6 +74,14 @@ class Search(Prompt[T], Generic[T]):
         self._choices.highlighted = min(likeness, key=likeness.__getitem__, default=None)
         self.on_option_list_option_highlighted()
 
+    def list_again(self) -> None:
+        """There are other rows now. The highlight stays on the one that it was on."""
+        before = None if self._choices.highlighted is None else self._listed[self._choices.highlighted]
+        self.on_input_changed()
+        for place, row in enumerate(self._listed):
+            if row and before and row.text == before.text and not self.typed.value:
+                self._choices.highlighted = place
+
     def on_option_list_option_highlighted(self) -> None:
         self._footnote.update(Content(self.footnote(self.highlighted)))
 

@@ -38,11 +38,8 @@ class Items(StateView):
 
     def index_at(self, x: int, y: int) -> int | None:
         column = self._first + x // self._column_width
-        return (
-            self._columns[column][y][0]
-            if column < len(self._columns) and 0 <= y < len(self._columns[column])
-            else None
-        )
+        rows = self._columns[column] if column < len(self._columns) else ()
+        return rows[y][0] if 0 <= y < len(rows) else None
 
     def paint(self, width: int, height: int) -> Iterator[Line]:
         self._columns = ()

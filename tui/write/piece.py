@@ -21,7 +21,9 @@ from charrnn.tui.widgets.pane import Pane
 from charrnn.tui.widgets.view import View
 from charrnn.tui.write.editor import Editor
 
-_INVITATION = "Type anything. Press tab to choose one of the lines below. The piece is kept with the run."
+_INVITATION = (
+    "Type anything, and press tab to choose one of the lines below. It is kept as you type. Esc leaves."
+)
 _PAUSE = 0.6  # seconds without a key before it offers lines unasked
 _READ_BACK = 4000  # characters; more than the network or its recall can use
 
