@@ -52,9 +52,8 @@ class PieceView(View):
     _follows = False  # whether the piece goes along, should another model open now
     _asked: do.Suggest | None = None
     _pause: Timer | None = None
-    lines: Sequence[
-        str
-    ] = ()  # on offer. Until one is highlighted they are only on show, and the user types on
+    # Those on offer. Until one is highlighted they are only on show, and the user types on.
+    lines: Sequence[str] = ()
 
     def compose(self) -> ComposeResult:
         self.editor, self.offer = Editor(_INVITATION, self._edited), Choices(compact=True)
