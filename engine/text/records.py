@@ -34,7 +34,7 @@ def study(split: Split, shape: Shape) -> tuple[Form | None, OwnText | None]:
     """What a model keeps of its training text. A plain network gets no words, so all that it writes is its own."""
     if split.corpus.items:
         return None, None
-    text = _training_text(split)
+    text = training_text(split)
     form = find_form(text)
     if not shape.has_lookups or split.train_size > _SMALL_TEXT:
         return form, None
@@ -90,7 +90,7 @@ def _gap_pattern(gap: str) -> str:
     return f"\n*{re.escape(gap)}\n*"
 
 
-def _training_text(split: Split) -> str:
+def training_text(split: Split) -> str:
     """Its stretches, cut short if they come to too much."""
     ids, spans = split.corpus.ids, split.train_spans
     ends = spans.starts + (spans.lengths * min(1, _MOST_READ / split.train_size)).astype(int)

@@ -16,7 +16,7 @@ from charrnn.engine.hardware.memory import require_memory
 from charrnn.engine.text.alphabet import Alphabet
 from charrnn.engine.text.choose_split import new_split
 from charrnn.engine.text.corpus import Corpus
-from charrnn.engine.text.records import _training_text, find_form
+from charrnn.engine.text.records import find_form, training_text
 from charrnn.engine.text.split import Split
 from charrnn.engine.training.fine_tuning import fine_tuned, firmness
 from charrnn.engine.training.starters import Parent
@@ -46,7 +46,7 @@ def make_plan(
         unset = {name: value for name, value in _CLASSIC.items() if getattr(options, name) is None}
         options = replace(options, **unset)  # type: ignore[arg-type]
     split = new_split(corpus, options.holdout, options.seed, parent.record if parent else None)
-    form = None if corpus.items else find_form(_training_text(split))
+    form = None if corpus.items else find_form(training_text(split))
     planner = _Planner(split, options, machine, form)
     shape = _inherit(parent.record.shape, options, corpus) if parent else planner.choose_shape()
     plan = planner.schedule(shape, fine_tuning=parent is not None)
