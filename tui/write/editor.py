@@ -13,9 +13,8 @@ from charrnn.engine.common.display import visible
 from charrnn.engine.common.modes import END
 from charrnn.engine.values.notes import MODEL, USER, Piece, new_id
 
-_LINE_ENDS = re.compile(
-    "\r\n|[\r\v\f\x1c-\x1e\x85\u2028\u2029]"
-)  # the others at which a TextArea breaks lines
+# The other characters at which a TextArea breaks lines.
+_LINE_ENDS = re.compile("\r\n|[\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
 @dataclass

@@ -175,7 +175,7 @@ class PieceView(View):
 
     def _list(self, lines: Sequence[str], chosen: int | None) -> None:
         self.lines = lines
-        self.offer.set_options(Content(one_line(line.strip())) for line in lines)
+        self.offer.set_options(Content(f"· {one_line(line.strip())}") for line in lines)
         self._choose(chosen)
 
     def _choose(self, number: int | None) -> None:
