@@ -151,4 +151,5 @@ def _part(label: str, runs: Sequence[list[str]]) -> Part:
         return min(values), max(values) + (max(values) - min(values)) // 4
 
     widths = [len(line) - 1 for run in runs for line in run if _HOLE not in line]
-    return Part(label, span([len(run) for run in runs]), span(widths))
+    fewest, most = span([len(run) for run in runs])
+    return Part(label, (fewest if fewest == most else min(1, fewest), most), span(widths))

@@ -32,6 +32,7 @@ class Frame:
     stops = END  # the characters that bring it to an end
     is_record = False  # if so it may be long, and it starts cold
     is_held = False  # to a form
+    old_titles = frozenset[int]()  # fingerprints of first lines that it must not have
     weighs_all = False  # whether the characters that it draws freely count in its weight too
 
     def next(self, text: str) -> Next:
@@ -89,7 +90,7 @@ class Record(Frame):
     def __init__(self, form: Form, own: OwnText | None) -> None:
         self._gap, self._gap_part = form.gap, len(form.parts)
         self.is_record, self.is_held = form.gap != END, bool(form.parts)
-        self._old_titles = frozenset(own.seen if own and own.has_new_titles else ())
+        self.old_titles = frozenset(own.seen if own and own.has_new_titles else ())
         closing = (Part(line + END, (1, 1), (0, 0)) for line in form.gap.split(END)[1:-1])
         self._parts = (*form.parts, *closing)
         self._labels = tuple(
@@ -130,7 +131,7 @@ class Record(Frame):
             return Next(only=part.label[len(line)] if part.label.startswith(line) else "")
         if not part.label and line.startswith(self._labels):
             return Next(only="")
-        is_old_title = not written and part.width[0] < part.width[1] and fingerprint(line) in self._old_titles
+        is_old_title = not written and part.width[0] < part.width[1] and fingerprint(line) in self.old_titles
         if len(line) >= part.width[1] and not is_old_title:
             return Next(only=END)
         barred = "".join(label[-1] for label in self._labels if label[:-1] == line)  # each has its own place

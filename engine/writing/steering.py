@@ -7,7 +7,7 @@ by a record's form or by a length, costs weight in the same way.
 """
 
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, cycle, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +27,7 @@ _COOLEST = 0.05  # for weights; at temperature 0 nothing could be forced
 _HOPELESS = 7.0  # nats behind the best try so far
 _OVERSTRETCHED = 40.0  # nats that an item has paid to be kept from ending
 _STEP = 6  # a step costs as much as this many characters, however few it reads
+_TITLES = 5  # written for each record
 _MOST_TRIES = 64  # of one batch, at one place
 
 
@@ -69,13 +70,20 @@ class Steerer:
     def draw(self, origins: list[State]) -> Sliced[list[Draft]]:
         """The whole ones that come of starting an item from each origin."""
         drafts = [Draft(origin, self._order.prefix) for origin in origins]
-        if self._contained:
+        if self._frame.old_titles and END not in self._order.prefix:
+            # A new title is short and sets the rest, so many are written, and only the likeliest are gone on with.
+            titles = yield from self._write_on(drafts * _TITLES, "", is_title=True)
+            distinct = {draft.text: draft for draft in titles}.values()
+            likeliest = islice(cycle(by_weight([*distinct], self._rng)), len(origins))
+            drafts = [Draft(draft.origin, draft.text) for draft in likeliest]
+        if self._contained and drafts:
             tries = yield from self._write_on(drafts, self._contained)
             drafts = by_weight(tries, self._rng)[: len(origins)]
         return (yield from self._write_on(drafts, self._ending)) if drafts else []
 
-    def _write_on(self, drafts: list[Draft], required: str) -> Sliced[list[Draft]]:
-        """Each draft, up to its end; or with a `required` text, up to each place where that is tried."""
+    def _write_on(self, drafts: list[Draft], required: str, is_title: bool = False) -> Sliced[list[Draft]]:
+        """Each draft, up to its end or its title's; or with a `required` text, up to each place where that is tried."""
+        is_whole = Frame().is_whole if is_title else self._frame.is_whole
 
         def as_drafts(batch: ItemBatch, texts: list[str]) -> list[Draft]:
             origins = (drafts[number].origin for number in batch.numbers.tolist())
@@ -98,8 +106,11 @@ class Steerer:
                 tries = self._force(batch.take(ready), required)
                 found += as_drafts(tries, tries.texts)
             symbols = self._draw_next(batch, given, may_end=not required)
+            if is_title or self._frame.weighs_all:
+                drawn = self._log_chances(batch.scores)[np.arange(len(batch)), symbols]
+                batch.weights = batch.weights + np.where(given < 0, drawn, 0)
             texts, alive = batch.with_next(symbols), np.isfinite(batch.weights)
-            whole = np.fromiter(map(self._frame.is_whole, texts), bool) & (given < 0)
+            whole = np.fromiter(map(is_whole, texts), bool) & (given < 0)
             if not required and whole.any():
                 found += compress(as_drafts(batch, texts), whole & alive)
             self.effort += _STEP + len(batch)
@@ -124,10 +135,7 @@ class Steerer:
             batch.weights[
                 batch.weights * max(_COOLEST, self._sampling.temperature) < -_OVERSTRETCHED
             ] = -np.inf
-        symbols = np.where(given < 0, draw_each(scores, self._sampling, self._rng), given)
-        if self._frame.weighs_all:
-            batch.weights = batch.weights + self._log_chances(scores)[np.arange(len(batch)), symbols]
-        return symbols
+        return np.where(given < 0, draw_each(scores, self._sampling, self._rng), given)
 
     def _force(self, batch: ItemBatch, text: str) -> ItemBatch:
         """The promising ones among `batch`, each followed by `text`."""
