@@ -18,7 +18,7 @@ from charrnn.engine.values.options import Options
 from charrnn.engine.values.settings import Plan
 
 _FEWEST_STEPS = 40
-_SMALL = 60_000  # characters; a larger text is read fewer times, in larger batches
+_SMALL = 60_000  # characters; a larger text is read fewer times, in larger steps and with less dropout
 _REPEAT = 8  # characters
 # Where a measurement starts to call for firmness, and where it calls for all of it.
 _REPEATED = (0.10, 0.25)  # the share of the text that repeats what came shortly before
@@ -55,23 +55,23 @@ def fine_tuned(plan: Plan, split: Split, options: Options, firm: float | None) -
     recipe = _NAMES
     if firm is not None:
         recipe = Recipe(*(soft + firm * (hard - soft) for soft, hard in zip(_GENTLE, _FIRM, strict=True)))
-    is_small = split.train_size < _SMALL
-    passes = round(recipe.passes * (1 if is_small else 0.6))
+    ample = min(3, max(1, split.train_size / _SMALL))
+    passes = round(recipe.passes / ample)
     sequences = int(split.train_size / split.step_size(1, plan.window))
-    batch = options.batch or min(16 if is_small else 32, max(2, sequences // 8))
+    batch = options.batch or min(16 if ample < 2 else 32, max(2, sequences // 8))
     cold = 0 if split.corpus.items else min(batch - 1, max(1, round(recipe.cold_share * batch)))
     return replace(
         plan,
         steps=options.steps or max(_FEWEST_STEPS, round(passes * sequences / (batch - cold))),
         batch=batch,
-        rate=options.rate or round(recipe.rate, 5),
+        rate=options.rate or round(recipe.rate * ample**0.6, 5),
         whitening=recipe.whitening,
         averaged=False,
         check_size=1500,
         weight_decay=0.0,
-        dropout=recipe.dropout if options.dropout is None else options.dropout,
-        input_dropout=recipe.input_dropout,
-        table_rate=recipe.table_rate,
+        dropout=round(recipe.dropout / ample, 3) if options.dropout is None else options.dropout,
+        input_dropout=recipe.input_dropout / ample,
+        table_rate=recipe.table_rate * ample**0.6,
         table_dropout=0.1,
         recall_dropout=recipe.recall_dropout,
         cold_streams=cold,
