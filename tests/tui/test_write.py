@@ -153,7 +153,7 @@ async def test_new_items_to_order_star_and_save(list_model, names, colours):
         await user.see("10 new items starting K ending a")
         found = user.view.items.found
         assert len(set(found) - set(names.read_text().split())) == 10 and {item[0] for item in found} == {"K"}
-        await user.see(f"{found[0]} +≈K")
+        await user.see(f"{found[0]} +≈[A-Z]")
         await user.press("s", *"all.csv", "enter", see="Saved all.csv")
         await user.press("down", "enter", see=f"★ {found[1]} ")
         await user.pilot.click("Items", offset=(3, 4))

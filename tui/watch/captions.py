@@ -21,13 +21,13 @@ def title(state: AppState) -> str:
 
 def hint(state: AppState, stream: StreamChanged) -> str:
     """The one thing most worth saying about the text now."""
-    cursor = state.cursor
+    cursor, weights = state.cursor, f"{stream.weights} weights"
     for mark in () if stream.paused and cursor is None else reversed(state.marked.marks):
         is_near = mark.end > len(state.text) - _NEARBY if cursor is None else mark.start <= cursor < mark.end
         if is_near and mark.kind == "loop":
-            return "It is repeating itself: press + to raise the temperature"
+            return f"It is repeating itself: press + for more variety · {weights}"
         if is_near and mark.kind == "copied":
-            return f"underlined: copied from {mark.source}"
+            return f"underlined: copied from {mark.source} · {weights}"
     if stream.source != "generated":
         return "←→ move · enter writes on from here · space returns to the stream"
     if stream.paused:
@@ -43,7 +43,7 @@ def hint(state: AppState, stream: StreamChanged) -> str:
         parts.append(
             f"{share:.0%} {'in the list, and dimmed' if state.is_list else 'copied from the corpus'}"
         )
-    return " · ".join([*parts, f"{stream.weights} weights"])
+    return " · ".join([*parts, weights])
 
 
 def training_hint(status: TrainingUpdated) -> str:
