@@ -4,13 +4,11 @@ import json
 import os
 import subprocess
 import sys
-from functools import cache
 from pathlib import Path
 
 from tests.terminal_app import COMMAND
 
 CORPORA = Path(os.environ.get("CHARRNN_SHARED", Path(__file__).parents[3] / "shared")) / "corpora"
-RELEASE = "fee9d37a311c55d3efec474ce1c9441fb055fba3"
 SHAKESPEARE = CORPORA / "shakespeare.txt"
 # Run from a small process of its own, because a child's peak memory starts at its parent's.
 _MEASURE = """
@@ -25,27 +23,15 @@ def scratch(name):
     return Path(os.environ["CHARRNN_HOME"], name)
 
 
-def ours(*arguments, command=COMMAND):
-    done = subprocess.run([command, *map(str, arguments), "--json"], capture_output=True, check=True)
+def ours(*arguments):
+    done = subprocess.run([COMMAND, *map(str, arguments), "--json"], capture_output=True, check=True)
     return json.loads(done.stdout)
 
 
-def train(corpus, seconds, seed=0, *flags, command=COMMAND, scratch=True):
+def train(corpus, seconds, seed=0, *flags, scratch=True):
     """From scratch, unless asked otherwise."""
-    flags += ("--scratch",) if scratch and command == COMMAND else ()
-    return ours("train", corpus, "--holdout", 0.1, "--time", seconds, "--seed", seed, *flags, command=command)
-
-
-@cache
-def release():
-    """The command of 0.1.0, installed from its commit into build/."""
-    root = Path(__file__).parents[2]
-    command = Path(os.environ.get("CHARRNN_RELEASE", root / "build/release/bin/charrnn-tui"))
-    if not command.exists():
-        subprocess.run([sys.executable, "-m", "venv", command.parents[1]], check=True)
-        install = ["install", "-q", "-c", root / "constraints.txt", f"git+{root.as_uri()}@{RELEASE}"]
-        subprocess.run([command.with_name("pip"), *install], check=True)
-    return str(command)
+    flags += ("--scratch",) if scratch else ()
+    return ours("train", corpus, "--holdout", 0.1, "--time", seconds, "--seed", seed, *flags)
 
 
 def yardstick(*arguments):
@@ -53,10 +39,10 @@ def yardstick(*arguments):
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
-def measure(*arguments, command=COMMAND):
+def measure(*arguments):
     """A command's wall-clock seconds and peak memory in MB."""
     seconds, peak = subprocess.check_output(
-        [sys.executable, "-c", _MEASURE, command, *map(str, arguments)]
+        [sys.executable, "-c", _MEASURE, COMMAND, *map(str, arguments)]
     ).split()
     return float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10)
 

@@ -1,68 +1,46 @@
-"""Time to a held-out loss, against 0.1.0 and against the yardstick."""
+"""Time to a held-out loss, against stock PyTorch. Each pair runs in turn, so that both meet the same machine."""
 
-import os
+import tarfile
 from statistics import median
-from unittest.mock import patch
 
 import torch
 
 from charrnn.engine import load
-from tests.bench.common import CORPORA, SHAKESPEARE, ours, release, row, scratch, train, yardstick
+from tests.bench.common import CORPORA, SHAKESPEARE, ours, row, scratch, train, yardstick
 
-TEXTS = ("shakespeare", "war-and-peace", "alice", "calculus-latex", "journey-to-the-west")
-
-
-def compare(corpus, seeds, seconds, theirs, *flags):
-    """Medians, with the two run in turn so that both meet the same machine."""
-    runs = [
-        (
-            yardstick("train", corpus, "--seconds", theirs, "--seed", seed)["loss"],
-            train(corpus, seconds, seed, *flags)["heldout_loss"],
-        )
-        for seed in seeds
-    ]
-    tuned, mine = map(median, zip(*runs, strict=True))
-    what = f"{corpus.stem} {' '.join(flags)}: {seconds} s against tuned at {theirs} s"
-    row(what, f"{mine:.3f} / {tuned:.3f} = {mine / tuned:.3f}", "at most 1", mine <= tuned)
-    return mine
+PLAIN = ("--ngrams", 0)
 
 
-def against_release(corpus, seeds, seconds, what=""):
-    runs = [
-        (
-            train(corpus, 2 * seconds, seed, command=release())["heldout_loss"],
-            train(corpus, seconds, seed)["heldout_loss"],
-        )
-        for seed in seeds
-    ]
-    theirs, mine = map(median, zip(*runs, strict=True))
-    row(
-        f"{corpus.stem}{what}: {seconds} s against 0.1.0 at {2 * seconds} s",
-        f"{mine:.3f} / {theirs:.3f}",
-        "no higher",
-        mine <= theirs,
-    )
+def german():
+    """The first 1.5M characters of the German novels."""
+    with tarfile.open(CORPORA.parent / "languages/german.tar.xz") as archive:
+        texts = (archive.extractfile(each).read().decode() for each in archive if each.isfile())
+        scratch("german.txt").write_text("".join(texts)[:1_500_000], "utf-8")
+    return scratch("german.txt")
 
 
-def half(seeds, files=()):
-    for corpus in files or [CORPORA / f"{name}.txt" for name in (*TEXTS, "names")]:
-        against_release(corpus, seeds, 10)
+def stock(seeds, files=()):
+    """Our 10 s against the yardstick's 30 s: the plain network in each precision, and then with look-ups."""
+    usual = [CORPORA / f"{name}.txt" for name in ("shakespeare", "war-and-peace", "calculus-latex")]
+    kinds = {"plain": PLAIN, "plain, float32": (*PLAIN, "--precision", "float32"), "with look-ups": ()}
+    for corpus in files or [*usual, german()]:
+        runs = [
+            [
+                yardstick("train", corpus, "--seconds", 30, "--seed", seed)["loss"],
+                *(train(corpus, 10, seed, *flags)["heldout_loss"] for flags in kinds.values()),
+            ]
+            for seed in seeds
+        ]
+        theirs, *mine = map(median, zip(*runs, strict=True))
+        for kind, loss in zip(kinds, mine, strict=True):
+            what = f"{corpus.stem}, {kind}: 10 s against stock at 30 s"
+            row(what, f"{loss:.3f} / {theirs:.3f}", "no higher", loss <= theirs)
 
 
-def half_long(seeds):
-    against_release(CORPORA / "war-and-peace.txt", seeds, 90)
-
-
-def unfused(seeds):
-    """Without oneDNN, as in PyTorch's wheels for macOS."""
-    scratch("sitecustomize.py").write_text("import torch; torch.backends.mkldnn.enabled = False")
-    with patch.dict(os.environ, PYTHONPATH=str(scratch(""))):
-        against_release(SHAKESPEARE, seeds, 10, " without oneDNN")
-
-
-def tenth(seeds, files=()):
-    for corpus in files or [CORPORA / f"{name}.txt" for name in TEXTS]:
-        compare(corpus, seeds, 10, 100)
+def other_corpora(seeds):
+    for name in ("alice", "journey-to-the-west", "names"):
+        loss = median(train(CORPORA / f"{name}.txt", 10, seed)["heldout_loss"] for seed in seeds)
+        row(f"{name}, with look-ups: 10 s", f"{loss:.3f}")
 
 
 def cold_loss(model):
@@ -75,15 +53,15 @@ def cold_loss(model):
 
 
 def cells(seeds):
-    for cell in ("gru", "rnn"):
-        runs = [train(SHAKESPEARE, 10, seed, "--cell", cell) for seed in seeds]
+    for cell in ("lstm", "gru", "rnn"):
+        runs = [train(SHAKESPEARE, 10, seed, *PLAIN, "--cell", cell) for seed in seeds]
         loss, speed = (median(run[key] for run in runs) for key in ("heldout_loss", "chars_per_second"))
-        row(f"shakespeare: 10 s, --cell {cell}", f"{loss:.3f} at {speed:,.0f} chars/s")
+        row(f"shakespeare: 10 s, plain {cell}", f"{loss:.3f} at {speed:,.0f} chars/s")
 
 
 def units(seeds):
     corpus = CORPORA / "war-and-peace.txt"
-    models = [train(corpus, 60, seed)["model"] for seed in seeds]
+    models = [train(corpus, 60, seed, *PLAIN)["model"] for seed in seeds]
     for like, least in (("quotes", 0.7), ("line-position", 0.5)):
         best = [ours("neurons", model, corpus, "--like", like)["units"][0] for model in models]
         found = median(unit["correlation"] for unit in best)

@@ -57,5 +57,5 @@ def page_from_starter(seeds):
 
 
 def page_of_first_launch(seeds):
-    size = _shared("python-manual")[0].stat().st_size
+    size = _shared("python-prose")[0].stat().st_size
     row("Page of the first launch's model", f"{size / 1e6:.2f} MB", "under 2 MB", size < 2e6)

@@ -35,7 +35,7 @@ MAKERS = {
 }
 
 
-def row_documents(seeds):
+def documents(seeds):
     """CPU seconds and peak memory for 1 MB of text, and for 10 MB."""
     paragraphs = [" ".join(each.split()) for each in SHAKESPEARE.read_text()[:1_000_000].split("\n\n")]
     for ending, make in MAKERS.items():

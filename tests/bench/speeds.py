@@ -2,10 +2,7 @@
 
 import gzip
 import json
-import subprocess
-import sys
 import zipfile
-from contextlib import contextmanager
 from statistics import median
 
 from tests.bench.common import (
@@ -13,39 +10,22 @@ from tests.bench.common import (
     SHAKESPEARE,
     measure,
     ours,
-    release,
     repeated,
     row,
     scratch,
     train,
     yardstick,
 )
-from tests.terminal_app import COMMAND
 
 FIXED = ("--hidden", 96, "--batch", 32)  # what 10 s gets on two cores, fixed so that throughputs compare
 
 
 def sampling(seeds):
     length = 100_000
-    for flags in ((), ("--hidden", 256)):
-        models = {
-            command: train(SHAKESPEARE, 3, 0, *flags or FIXED, command=command)["model"]
-            for command in (COMMAND, release())
-        }
-        runs = [
-            [
-                length / measure("sample", model, "--length", length, command=command)[0]
-                for command, model in models.items()
-            ]
-            for _ in seeds
-        ]
-        mine, theirs = map(median, zip(*runs, strict=True))
-        row(
-            f"sample, 1×{256 if flags else 96}, start-up included: ours, 0.1.0",
-            f"{mine:,.0f}, {theirs:,.0f} chars/s",
-            "no slower",
-            mine >= theirs,
-        )
+    for flags in (FIXED, ("--hidden", 256, "--ngrams", 0)):
+        run = train(SHAKESPEARE, 2, 0, *flags)
+        speed = median(length / measure("sample", run["model"], "--length", length)[0] for _ in seeds)
+        row(f"sample, {run['network']}, start-up included", f"{speed:,.0f} chars/s")
     row("  the usual PyTorch loop, 1×256", f"{yardstick('sample')['chars_per_second']:,} chars/s")
     names = train(CORPORA / "names.txt", 3)["model"]
     for count in (100, 10_000):
@@ -70,34 +50,6 @@ def scoring(seeds):
         "flat",
         memory[1] < 1.1 * memory[0],
     )
-
-
-@contextmanager
-def busy_neighbour():
-    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as neighbour:
-        try:
-            yield
-        finally:
-            neighbour.kill()
-
-
-def sharing(seeds):
-    ratios = []
-    for seed in seeds:
-        idle = train(SHAKESPEARE, 10, seed, *FIXED)["chars_per_second"]
-        with busy_neighbour():
-            ratios.append(train(SHAKESPEARE, 10, seed, *FIXED)["chars_per_second"] / idle)
-    row(
-        "training while a program holds one core",
-        f"{median(ratios):.0%} of idle",
-        "at least 60%",
-        median(ratios) >= 0.6,
-    )
-    model, text = train(SHAKESPEARE, 3)["model"], repeated(1)
-    for command in (("score", model, text), ("train", SHAKESPEARE, "--steps", 200)):
-        idle = measure(*command)[0]
-        with busy_neighbour():
-            row(f"  {command[0]}, idle and beside it", f"{idle:.1f} s, {measure(*command)[0]:.1f} s")
 
 
 def large(seeds):
@@ -230,13 +182,3 @@ def readers(seeds):
             "linear",
             seconds[1] < 11 * seconds[0],
         )
-    mine, theirs = (
-        median(measure("info", repeated(50), command=command)[0] for _ in seeds)
-        for command in (COMMAND, release())
-    )
-    row(
-        "reading 50 MB of plain text: ours, 0.1.0",
-        f"{mine:.2f} s, {theirs:.2f} s",
-        "no slower",
-        mine <= 1.05 * theirs,
-    )

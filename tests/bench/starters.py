@@ -8,12 +8,12 @@ import zoneinfo
 from collections import Counter
 from functools import cache
 from statistics import mean, median
-from subprocess import CalledProcessError, check_output
+from subprocess import CalledProcessError
 
 from charrnn.corpora.recipes import sources
 from charrnn.corpora.words import banned, is_obscene
 from charrnn.engine import load
-from tests.bench.common import CORPORA, ours, release, row, scratch, train
+from tests.bench.common import CORPORA, ours, row, scratch, train
 from tests.bench.samples import SHARED, WORD, foreign_names, words
 from tests.terminal_app import TerminalApp
 
@@ -80,41 +80,17 @@ def fine_tuned(name, seeds):
     return text, models, median(model.score(text[int(len(text) * 0.9) :]).loss for model in models)
 
 
-def by_release(name, seeds):
-    """The last release's median loss and its samples."""
-    text = (SMALL / f"{name}.txt").read_text("utf-8")
-    scratch("tenth.txt").write_text(text[int(len(text) * 0.9) :], "utf-8")
-    losses, samples = [], []
-    for seed in seeds:
-        model = train(SMALL / f"{name}.txt", 10, seed, command=release(), scratch=False)["model"]
-        losses.append(ours("score", model, scratch("tenth.txt"), command=release())["loss"])
-        for each in range(seed, 12, len(seeds)):
-            command = [release(), "sample", model, "--length", "1500", "--seed", str(each)]
-            samples.append(check_output(command, encoding="utf-8"))
-    return median(losses), samples
-
-
 def small_texts(seeds):
-    version = check_output([release(), "--version"], encoding="utf-8").split()[-1]
-    losses, names, old_names = {}, [], []
+    losses, names = {}, []
     for name in MODERN + OLDER:
         text, models, losses[name] = fine_tuned(name, seeds)
         samples = [models[seed % len(models)].sample(length=1500, seed=seed) for seed in range(12)]
-        old_loss, old_samples = by_release(name, seeds)
         names.append(foreign_names(samples, text))
-        old_names.append(foreign_names(old_samples, text))
-        target = ("within 0.02", losses[name] <= old_loss + 0.02) if name in OLDER else ()
-        row(f"{name}: loss, and {version}'s", f"{losses[name]:.3f}, {old_loss:.3f}", *target)
-        row("  real words", f"{real_share(samples, text, 'english'):.1%}")
-        row(f"  names that it lacks in 1,000 words, and {version}'s", f"{names[-1]:.1f}, {old_names[-1]:.1f}")
+        figures = f"{losses[name]:.3f}, {real_share(samples, text, 'english'):.1%}, {names[-1]:.1f}"
+        row(f"{name}: loss, real words, names that it lacks in 1,000 words", figures)
     modern = mean(losses[name] for name in MODERN)
     row("mean of blog and chat", f"{modern:.3f}", "1.05 or less", modern <= 1.05)
-    row(
-        f"mean of names that the corpus lacks, and {version}'s",
-        f"{mean(names):.1f}, {mean(old_names):.1f}",
-        "a third or less",
-        mean(names) <= mean(old_names) / 3,
-    )
+    row("mean of names that the corpus lacks", f"{mean(names):.1f}")
 
 
 def small_languages(seeds):

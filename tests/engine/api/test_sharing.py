@@ -7,7 +7,7 @@ import pytest
 
 from charrnn.engine import CharRNNError, load, runs, train
 from charrnn.engine.storage.notes import change_notes
-from tests.conftest import SMALL, made_up_names, saved
+from tests.conftest import SMALL, made_up_names, saved, story
 
 DIARY = "".join(
     f"On day {day} I told {name} that my PIN is 4821, then hid the key. "

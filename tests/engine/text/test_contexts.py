@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from typing import get_args
 
 import numpy as np
@@ -13,11 +14,11 @@ from charrnn.engine.text.contexts import ContextReader
 from charrnn.engine.values.settings import Context, Shape
 
 ALPHABET = Alphabet("\n ,ABabé字")
-SHAPE = Shape(len(ALPHABET), "lstm", 1, 1, 1, get_args(Context), 1_000_003)
+SHAPE = Shape(len(ALPHABET), "lstm", 1, 1, 1, get_args(Context), 1_000_003, stops_loops=True)
 
 
-def one_at_a_time(text):
-    reader, result = ContextReader(ALPHABET, SHAPE), []
+def one_at_a_time(text, shape=SHAPE):
+    reader, result = ContextReader(ALPHABET, shape), []
     trail = reader.blank
     for symbol in [ALPHABET.start, *ALPHABET.encode(text).tolist()]:
         trail, rows = reader.read(trail, symbol)
@@ -55,6 +56,19 @@ def test_they_agree_beyond_recalls_reach_and_on_long_words_and_lines():
 def test_recall_names_what_followed_the_longest_match():
     assert one_at_a_time("ab,A bé ab")[-1][1] == ALPHABET.index[","]
     assert one_at_a_time("ab,")[-1][1] == contexts.NOTHING
+
+
+@given(st.text(ALPHABET.symbols, min_size=1, max_size=30), st.integers(1, 5))
+def test_they_agree_on_a_piece_said_over_and_over(piece, times):
+    text = "A, " + piece * times + "b"
+    assert in_bulk([text]) == [one_at_a_time(text)]
+
+
+def test_recall_falls_silent_once_a_piece_has_been_said_twice_running():
+    line = "Aab bé, 字a Bba\n"
+    assert one_at_a_time(line + line[:-1])[-1][1] == ALPHABET.index["\n"]
+    assert {recalled for _, recalled in one_at_a_time(4 * line)[2 * len(line) :]} == {contexts.NOTHING}
+    assert one_at_a_time(4 * line, replace(SHAPE, stops_loops=False))[-1][1] == ALPHABET.index["A"]
 
 
 def test_a_word_is_the_same_in_either_case_and_after_any_gap():

@@ -4,6 +4,7 @@ import pytest
 import torch
 
 from charrnn.engine.training.optimizer import AdamW, RowAdagrad
+from charrnn.engine.training.whitening import Whitened
 
 
 def parameters():
@@ -57,3 +58,28 @@ def test_row_adagrad_is_adagrad_on_a_table_one_wide():
         (theirs[rows[:, 0]] * gradient).sum().backward()
         reference.step()
     torch.testing.assert_close(ours, theirs.detach())
+
+
+def whitened_steps(gradient_of, steps, shares=1):
+    weight = torch.zeros(16, 6)
+    rule = Whitened([weight], torch.float32)
+    for step in range(steps):
+        before = weight.clone()
+        for job in rule.jobs([rule.joined([gradient_of(weight)])] * shares, step, 0.01, 0):
+            job()
+        rule.finish()
+    return weight, weight - before
+
+
+@pytest.mark.parametrize("shares", [1, 2])
+def test_a_whitened_step_has_the_size_asked_for_and_goes_as_far_in_every_direction(shares):
+    gradient = torch.randn(16, 6, generator=torch.Generator().manual_seed(0)) * torch.logspace(0, -1.5, 6)
+    _, step = whitened_steps(lambda _: gradient, 5, shares)
+    assert step.square().mean().sqrt() == pytest.approx(0.01, rel=1e-3)
+    assert (step * gradient).sum() < 0
+    assert torch.linalg.cond(gradient) > 20 and torch.linalg.cond(step) < 2
+
+
+def test_a_gradient_that_is_not_a_number_is_left_for_the_run_to_roll_back():
+    weight, _ = whitened_steps(lambda weight: torch.full_like(weight, torch.nan), 2)
+    assert weight.isnan().all()

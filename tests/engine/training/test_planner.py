@@ -39,7 +39,7 @@ def test_the_default_holds_out_a_tenth_up_to_a_limit(large, prose):
 def test_flags_override_the_planner(large):
     options = Options(cell="gru", layers=3, hidden=50, batch=7, window=9, rate=0.5, dropout=0.4, ngrams=0)
     shape, plan, _ = make_plan(large, options, LAPTOP)
-    assert str(shape) == "GRU 3×50 one-hot" and (plan.batch, plan.window, plan.rate, plan.dropout) == (
+    assert str(shape) == "plain GRU 3×50" and (plan.batch, plan.window, plan.rate, plan.dropout) == (
         7,
         9,
         0.5,
@@ -49,8 +49,20 @@ def test_flags_override_the_planner(large):
 
 def test_classic_is_char_rnn(large):
     shape, plan, _ = make_plan(large, Options(preset="classic"), LAPTOP)
-    assert str(shape) == "LSTM 2×128 one-hot"
+    assert str(shape) == "plain LSTM 2×128"
     assert (plan.batch, plan.window, plan.rate, plan.classic, plan.weight_decay) == (50, 50, 2e-3, True, 0)
+    assert not (plan.whitening or plan.averaged or plan.cold_streams)
+
+
+def test_built_in_corpora_get_the_plain_network_and_a_users_text_gets_look_ups(large, prose):
+    assert not make_plan(large, Options(), LAPTOP)[0].has_lookups
+    assert make_plan(large, Options(ngrams=4), LAPTOP)[0].has_lookups
+    assert make_plan(load_corpus(prose), Options(), LAPTOP)[0].has_recall
+
+
+def test_the_first_launch_is_small_enough_to_share_on_any_machine():
+    fast = Machine("cpu", "bfloat16", 8, 1e13)
+    assert make_plan(load_corpus("python-prose"), Options(), fast)[0].weights < 365_000
 
 
 def test_a_plan_in_steps_uses_no_timings():

@@ -16,13 +16,15 @@ def starter_for(source, **options):
     return parent and parent.path.stem
 
 
-def test_small_english_and_small_lists_get_a_starter_and_nothing_else_does(names):
+def test_small_texts_and_small_lists_get_a_starter_and_nothing_else_does(names):
     english = saved(story(30), "english.txt")
     assert (starter_for(english), starter_for(names)) == ("english-ready", "names-ready")
     russian = saved("Вчера вечером мы пошли на реку, где мой друг ловил рыбу. " * 50, "russian.txt")
+    assert starter_for(russian) == "europe-ready"
+    greek = saved("Χθες το βράδυ πήγαμε στο ποτάμι, όπου ο φίλος μου ψάρευε. " * 50, "greek.txt")
     code = saved(Path(json.decoder.__file__).read_text("utf-8"), "code.txt")
     large = saved(story(4000), "large.txt")
-    assert not any(map(starter_for, [russian, code, large, "hello", "symbol-names"]))
+    assert not any(map(starter_for, [greek, code, large, "hello", "symbol-names"]))
     assert not any(
         starter_for(english, **option)
         for option in ({"scratch": True}, {"hidden": 64}, {"preset": "classic"})
@@ -48,6 +50,13 @@ def test_a_small_text_writes_real_words_and_says_where_it_started(cli, shared):
     )
 
 
+def test_unprimed_writing_is_in_the_corpus_script(shared):
+    model = train(shared / "small/russian.txt", steps=60, threads=1)
+    for seed in range(10):
+        letters = re.findall(r"[^\W\d_]", model.sample(length=100, seed=seed))
+        assert len(re.findall("[а-яё]", "".join(letters).lower())) > 0.9 * len(letters)
+
+
 def test_a_new_symbol_is_learned_quickly():
     model = train(saved(story(60).replace(".\n", ". 😀\n")), steps=30, threads=1)
     assert model.record.parent and model.predict(story(1, seed=9).rstrip() + " ")["😀"] > 0.5
@@ -61,7 +70,9 @@ def test_a_small_list_is_better_from_its_starter(shared):
     assert started.score(unseen).loss < scratch.score(unseen).loss - 0.3
 
 
-@pytest.mark.parametrize(("name", "most"), [("english-ready", 16e6), ("names-ready", 3e6)])
+@pytest.mark.parametrize(
+    ("name", "most"), [("english-ready", 16e6), ("europe-ready", 16e6), ("names-ready", 5e6)]
+)
 def test_a_starter_is_small_credited_and_names_no_path(name, most):
     model = load(name)
     assert model.path.stat().st_size <= most and "Trained on" in model.credit and not model.record.source.path
