@@ -17,10 +17,10 @@ from charrnn.engine.session.worker import Worker
 from charrnn.engine.values.options import Options
 from charrnn.tui.app.app import CharRNNApp
 
-SIZE, CELL, FRAME = (112, 32), (9, 18), 0.2
+SIZE, CELL, FRAME = (112, 32), (9, 18), 0.25
 # Keys to press, and how many seconds to record after them.
 SCRIPT = [
-    ([], 15),
+    ([], 13),
     (["plus"] * 16, 3),
     (["minus"] * 20, 3),
     (["4"], 1.5),

@@ -7,7 +7,7 @@ from charrnn.engine.values.history import Point
 
 # Told apart by the colour-blind too.
 SERIES_COLOURS = ("#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#d55e00", "#0072b2")
-_STEEP = 4  # times all the rest of the fall; a gentler start is shown whole
+_STEEP = 2.5  # times all the rest of the fall; a gentler start is shown whole
 _EARLY = 0.15  # of the run: the first fall, which may leave the top of the chart
 
 

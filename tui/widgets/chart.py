@@ -1,6 +1,5 @@
 """The loss chart, for one run or several."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -58,11 +57,7 @@ def run_chart(
     record = status.record
     curves = [(record.train_curve, styles.primary)] if shows_train_curve(record) else []
     curves.append((record.shown_curve, styles.accent))
-    named = {
-        "guessing blindly": math.log(len(record.alphabet)),
-        "counting letters": record.counting_loss,
-        "before your text": record.parent_loss,
-    }
+    named = {"counting letters": record.counting_loss, "before your text": record.parent_loss}
     levels = {name: loss for name, loss in named.items() if loss is not None}
     span = record.progress.seconds + (status.seconds_left or 0)
     yield from loss_chart(styles, width, height, curves, span, levels, marker)
