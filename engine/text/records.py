@@ -7,10 +7,12 @@ a hole in it is weaker evidence than a whole one.
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import median
 
 import numpy as np
 
+from charrnn.corpora.words import is_ordinary
 from charrnn.engine.common.modes import END
 from charrnn.engine.text.split import Split
 from charrnn.engine.text.words import words_in
@@ -21,8 +23,9 @@ _HOLE = "\udfff"  # half a character, which no corpus holds
 _MOST_READ = 500_000  # characters
 _SMALL_TEXT = 250_000  # characters; a network that has read more knows few words but its corpus's
 # The lean costs about 0.01 in held-out loss. It is lighter where new words are commoner than in English prose.
-_LEAN, _ENGLISH_SAID_ONCE = 2.0, 0.25
+_LEAN, _ENGLISH_SAID_ONCE = 1.6, 0.25
 _FEWEST_RECORDS, _ENOUGH_RECORDS = 3, 8
+_CUE_WORDS = 20
 _USUAL_RECORD = 2000  # characters; longer ones, such as conversations, are written only when asked for
 _LONGEST_LINE = 150  # on average, in a text that is made of lines and not of paragraphs
 _RULE = re.compile(r"\n+(?:%+|[-=*_~]{3,5}|\* \* \*)\n+")  # a line that only sets records apart
@@ -46,6 +49,13 @@ def study(split: Split, shape: Shape) -> tuple[Form | None, OwnText | None]:
     has_new_titles = bool(form.labels) and _share_said_once(in_titles) > 0.25
     lean = round(_LEAN * _ENGLISH_SAID_ONCE / max(_ENGLISH_SAID_ONCE, _share_said_once(words)), 2)
     return form, OwnText(" ".join(sorted(set(words))), lean, tuple(sorted(seen)), has_new_titles)
+
+
+def with_language_cue(form: Form, split: Split) -> Form:
+    """From a blank start, a model of several languages may take up any of them. The commonest words say which."""
+    words = Counter(word for word in training_text(split).split() if word.isalpha() and word.islower())
+    cue = [word for word, count in words.most_common(_CUE_WORDS) if count > 2 and is_ordinary(word)]
+    return replace(form, opening=" ".join(cue) + form.opening)
 
 
 def find_form(text: str) -> Form:
@@ -72,7 +82,8 @@ def find_form(text: str) -> Form:
     ends = Counter(
         each[-1] for each in records if each[-1] != _HOLE and not (is_prose and each[-1].isalnum())
     )
-    opening = "".join(char for char, _ in ends.most_common(1)) + (gap or END) if END in text else ""
+    gaps = Counter(re.findall(_gap_pattern(gap or END), text))  # with as many blank lines as is usual
+    opening = "".join(each for counts in (ends, gaps) for each, _ in counts.most_common(1)) if gaps else ""
     return Form(whole, opening, gap, parts)
 
 

@@ -16,7 +16,7 @@ from charrnn.engine.values.settings import LONGEST_NGRAM, Plan, Shape
 
 # Without resets the network never learns to start cold, as it must after every prime.
 _RESET_SHARE = 1 / 1600  # of characters
-_COLD_PASSAGE = 128  # characters
+_COLD_PASSAGE = 64  # characters
 _AHEAD = 4096  # characters of each stream whose contexts are worked out at once
 
 

@@ -9,7 +9,7 @@ from charrnn.engine.common.arrays import Weights
 from charrnn.engine.common.errors import CharRNNError, Notify
 from charrnn.engine.hardware.machine import measure_machine
 from charrnn.engine.text.corpus import Corpus
-from charrnn.engine.text.records import study
+from charrnn.engine.text.records import study, with_language_cue
 from charrnn.engine.text.split import Split
 from charrnn.engine.training.initial_weights import inherited_weights, random_weights
 from charrnn.engine.training.planner import describe, make_plan
@@ -36,6 +36,8 @@ class Design:
             record.parent = self.parent.path.stem
             parent = self.parent.record
             record.starter = parent.starter
+            if record.form and record.starter == "europe-ready":
+                record.form = with_language_cue(record.form, self.split)
             is_same_text = parent.source.sha256 == corpus.source.sha256
             record.may_recite_earlier_text = (
                 parent.may_recite_earlier_text if is_same_text else parent.may_recite

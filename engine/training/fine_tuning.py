@@ -36,7 +36,7 @@ class Recipe(NamedTuple):
     cold_share: float
 
 
-_GENTLE = Recipe(3, 0.001, 0.5, 0.05, 0.15, 0.1, 0.1, 1 / 16)
+_GENTLE = Recipe(3, 0.001, 0.5, 0.05, 0.15, 0.1, 0.1, 2 / 16)
 _FIRM = Recipe(7, 0.004, 0.5, 0.3, 0.15, 0.1, 0.6, 3 / 16)
 _NAMES = Recipe(12, 0.001, 0, 0.05, 0.4, 0.35, 0, 0)
 

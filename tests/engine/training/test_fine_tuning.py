@@ -30,7 +30,7 @@ def test_cold_streams_start_as_unprimed_writing_does(shared):
     plan, shape, alphabet = cards.plan, cards.shape, cards.split.corpus.alphabet
     steps = cards.split.training(0, plan, shape, slice(plan.batch - plan.cold_streams, plan.batch))
     starts = [examples for examples, carried in (next(steps) for _ in range(12)) if not carried.any()]
-    assert len(starts) == 3
+    assert len(starts) == 6
     for examples in starts:
         assert (examples.rows[0, :, 0] == shape.rows + alphabet.start).all()
         assert (examples.recalled[0] == NOTHING).all()
