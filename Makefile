@@ -35,7 +35,7 @@ recording: .venv/installed-dev
 	$(BIN)/python docs/record.py
 
 english-ready europe-ready names-ready: .venv/installed
-	$(BIN)/python -m charrnn.engine.training.build_starter $@ $(DATA)
+	$(BIN)/python -m charrnn.engine.api.build_starter $@ $(DATA)
 
 # Made again if its Python is too old, or went away in an upgrade.
 environment:

@@ -105,9 +105,9 @@ function follow({ ngrams, word = 0, wordLength = 0, previousWord = 0, column = -
     if (place < 0) break;
     Object.assign(trail, { matched: length, since: trail.recent.slice(place + length) });
   }
-  // It falls silent once a piece has been said twice running.
-  if (shape.stops_loops && trail.matched >= LOOP_MATCH && trail.recent.endsWith(trail.since.repeat(2)))
-    trail.matched = 0;
+  // It reports only a short match once a piece has been said twice running.
+  if (shape.stops_loops && trail.matched > LOOP_MATCH && trail.recent.endsWith(trail.since.repeat(2)))
+    trail.matched = LOOP_MATCH;
   return trail;
 }
 

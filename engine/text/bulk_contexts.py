@@ -29,7 +29,8 @@ def examples_of(batch: Batch, alphabet: Alphabet, shape: Shape, reach: int = con
     if "recall" in shape.contexts:
         length, distance = longest_matches(ids, first, alphabet.start, reach)
         if shape.stops_loops:
-            length[(length >= contexts.LOOP_MATCH) & _is_said_twice(ids, first, distance, reach)] = 0
+            is_loop = _is_said_twice(ids, first, distance, reach)
+            length[is_loop] = length[is_loop].clip(max=contexts.LOOP_MATCH)
         followers = np.take_along_axis(ids, np.arange(first, ids.shape[1]) + 1 - distance, axis=1)
         recalled = np.where(length > 0, followers, contexts.NOTHING)
         hashes["recall"] = contexts.recall_hash(length)

@@ -9,8 +9,10 @@ Each context is hashed to one row of the input table, and the rows are added to 
     recall   how many of the last characters also stood together a little earlier in this text
 
 Recall also names the character that came next that time, whose score the network can raise. That is how it
-repeats a name that it has just met. Left to itself, recall would feed on its own suggestions and loop, so it falls
-silent once a piece has been said twice running. This is the plain form; bulk_contexts.py does whole batches at once.
+repeats a name that it has just met. The longer the match, the more the network trusts it, so recall would feed on its
+own suggestions and loop. Once a piece has been said twice running, it therefore reports only a short match.
+
+This is the plain form; bulk_contexts.py does whole batches at once.
 """
 
 from typing import Any, NamedTuple
@@ -20,7 +22,7 @@ from charrnn.engine.values.settings import Shape
 
 REACH = 2048  # characters that recall looks back over
 RECALL_LENGTHS = (1, 2, 3, 5, 8, 12)
-LOOP_MATCH = 5  # a shorter match, such as a doubled letter, is never taken for a loop
+LOOP_MATCH = 3  # the longest match that recall owns to, in a loop
 LAST_COLUMN = 100
 NOTHING = -1  # recalled
 MULTIPLIER = 1_103_515_245
@@ -106,8 +108,8 @@ class ContextReader:
             elif context == "recall":
                 recent = recent[1 - REACH :] + chr(symbol)
                 length, place = recall(recent)
-                if self._stops_loops and length >= LOOP_MATCH and recent.endswith(2 * recent[place:]):
-                    length = 0
+                if self._stops_loops and length > LOOP_MATCH and recent.endswith(2 * recent[place:]):
+                    length = LOOP_MATCH
                 recalled = ord(recent[place]) if length else NOTHING
                 hashed = recall_hash(length)
             else:

@@ -199,7 +199,7 @@ def _number(pieces: Iterable[str], name: str) -> tuple[Ids, str, str]:
             half = ascii(piece[error.start])
             raise CharRNNError(f"{name} holds {half}, which is half a character. Remove it") from error
         codes = code_points(piece)
-        new = np.unique(codes[numbers[codes] == MOST_SYMBOLS])
+        new = np.flatnonzero(np.bincount(codes[numbers[codes] == MOST_SYMBOLS]))
         if len(seen) + len(new) >= MOST_SYMBOLS:
             raise CharRNNError(f"{name} passes the limit of {MOST_SYMBOLS - 1:,} symbols. Check --encoding")
         numbers[new] = np.arange(len(seen), len(seen) + len(new))

@@ -219,9 +219,11 @@ class _Planner:
         characters, size = self._characters_read(shape), self.split.train_size
         if shape.contexts:
             # Hashed inputs store what they read in one pass, so with them speed is worth more than width.
-            reads_per_weight, weights_per_character = 25 if characters > size else 50, 0.7
+            reads_per_weight = 25.0 if characters > size else 50.0
+            weights_per_character = 0.7
         else:
-            reads_per_weight, weights_per_character = 4.5, 1.5
+            reads_per_weight = 4.5
+            weights_per_character = 1.5
         weights = shape.recurrent_weights
         return characters >= reads_per_weight * weights and weights <= size * weights_per_character
 

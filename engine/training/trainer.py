@@ -127,7 +127,7 @@ class Trainer:
             scores, state, embedded = self.network(rows, self._tensor(recalled), state, dropout, candidates)
         # A sum, not a mean: cuDNN works in float16, where a large batch's mean gradients would round to zero.
         loss = cross_entropy(scores.float(), self._tensor(targets.ravel()), reduction="sum")
-        parameters = [each for rule in (self.adam, *self.layers) for each in rule.parameters]
+        parameters = [*self.adam.parameters, *(each for layer in self.layers for each in layer.parameters)]
         by_input, *by_parameter = torch.autograd.grad(loss, [embedded, *parameters])
         gradients = dict(zip(parameters, by_parameter, strict=True))
 

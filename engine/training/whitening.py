@@ -5,7 +5,7 @@ the rest. Multiplying by the inverse square root of the gradient's covariance gi
 Muon and Shampoo do this too. Here that matrix is worked out seldom, so a step costs little more than one product.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import torch
@@ -24,7 +24,7 @@ _DAMPING = 1e-4  # of the mean eigenvalue
 class Whitened:
     """Treats a layer's input weights, recurrent weights and biases as one matrix, with a row for each gate's unit."""
 
-    def __init__(self, parameters: list[Tensor], compute_type: torch.dtype) -> None:
+    def __init__(self, parameters: Sequence[Tensor], compute_type: torch.dtype) -> None:
         self.parameters = parameters
         self._weights = [each.detach().view(len(each), -1) for each in parameters]
         self._widths = [each.shape[1] for each in self._weights]
@@ -71,7 +71,7 @@ class Whitened:
         squares = torch.linalg.vector_norm(update, dim=1, keepdim=True).square_()  # (rows, 1)
         scales = self.row_squares[rows].lerp_(squares / (squares.mean() + 1e-30), 0.05).add(1e-12).rsqrt_()
         scales *= ((squares * scales.square()).sum() / update.numel() + 1e-30).rsqrt()
-        for weight, part in zip(self._weights, update.split(self._widths, dim=1), strict=True):
+        for weight, part in zip(self._weights, torch.split(update, self._widths, dim=1), strict=True):
             if part.shape[1] > 1:  # biases do not decay
                 weight[rows] *= 1 - rate * decay
             weight[rows].addcmul_(part, scales, value=-rate)

@@ -56,7 +56,7 @@ class Shape:
     contexts: tuple[Context, ...] = ()  # the hashed inputs; none in a pure char-rnn
     rows: int = 0  # table rows that the hashed inputs share
     gated: bool = False  # whether the state decides how far to trust the short cut and the recalled character
-    stops_loops: bool = False  # whether recall falls silent once a piece has been said twice running
+    stops_loops: bool = False  # whether recall is trusted less once a piece has been said twice running
 
     def __post_init__(self) -> None:
         require("layers", self.layers, 1, MOST_LAYERS)

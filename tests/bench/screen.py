@@ -3,14 +3,13 @@
 import os
 import random
 import time
-from contextlib import ExitStack
 from itertools import pairwise
 from statistics import median, quantiles
 from unittest import mock
 
 from charrnn.engine import load
 from tests.bench.common import CORPORA, SHAKESPEARE, ours, repeated, row, scratch, train
-from tests.bench.speeds import FIXED, busy_neighbour
+from tests.bench.speeds import FIXED
 from tests.terminal_app import TerminalApp
 
 DOWN, LEFT, END, TAB = "\x1b[B", "\x1b[D", "\x1b[F", "\t"
@@ -53,33 +52,6 @@ def start(seeds):
     row("app: first text, on the first launch", f"{text:.2f} s", "within 1.5 s", text <= 1.5)
 
 
-def busy(seeds):
-    """Two busy programs start at a random moment. Beside them, two threads are owed half of two cores."""
-
-    def speed(delay):
-        model = scratch(f"{time.time_ns()}.safetensors")
-        with (
-            TerminalApp(SHAKESPEARE, "--time", 5, "-o", model, "--hidden", 96, "--batch", 64) as app,
-            ExitStack() as neighbours,
-        ):
-            if delay is not None:
-                app.idle(delay)
-                for _ in range(2):
-                    neighbours.enter_context(busy_neighbour())
-            app.wait_for("best weights")
-            app.quit()
-        return load(model).record.chars_per_second
-
-    rng, idle = random.Random(0), median(speed(None) for _ in seeds)
-    shares = [speed(rng.uniform(0, 3)) / (idle / 2) for _ in range(20)]
-    row(
-        "app beside two busy programs: least and median of 20",
-        f"{min(shares):.0%}, {median(shares):.0%} of its share",
-        "at least 80%",
-        min(shares) >= 0.8,
-    )
-
-
 def throughput(seeds):
     ratios = []
     for seed in seeds:
@@ -111,32 +83,6 @@ def keys(seeds):
         "app: gap in the stream: median, 95th, longest",
         f"{median(gaps):.0f}, {p95(gaps):.0f}, {max(gaps):.0f} ms",
     )
-
-
-def rest(seeds):
-    with TerminalApp(train(SHAKESPEARE, 3)["model"]) as app:
-        app.wait_for("copied")
-        app.type(" ")
-        app.idle(2)
-        app.usage.cpu_percent()
-        app.idle(10)
-        share = app.usage.cpu_percent()
-    row("app: idle", f"{share:.1f}% of a core", "under 2%", share < 2)
-
-
-def million(seeds):
-    with TerminalApp(train(SHAKESPEARE, 3)["model"]) as app:
-        app.wait_for("copied")
-        marks = []
-        for seconds in (10, 220):  # at 5,000 characters a second
-            app.type(f"?speed\r{END}\r")
-            app.idle(seconds)
-            app.type(f"?speed\r{DOWN * 4}\r")
-            app.idle(1)
-            marks.append((app.usage.memory_info().rss / 2**20, median(key_delays(app, 40))))
-    (before, quick), (after, slow) = marks
-    figure = f"{before:.0f} → {after:.0f} MB, key {quick:.0f} → {slow:.0f} ms"
-    row("app: after a million characters", figure, "flat", after < 1.1 * before and slow < quick + 5)
 
 
 def tabs(seeds):

@@ -202,13 +202,12 @@ def starter_app(seeds):
         with TerminalApp(SHARED / "small/leaves-of-grass.txt", "--steps", 2000) as app:
             first.append(app.wait_for("live weights") - app.started)
             keys += key_delays(app, 20)
-            app.type("wThe sea is calm, and ")
+            app.type("2The sea is calm, and ")
             app.idle(1)
             for _ in range(3):
                 began = time.perf_counter()
-                app.type("\t")
-                lines.append(app.wait_for("could come next") - began)
-                app.type("a ")
+                app.type("a \t")
+                lines.append(app.wait_for("enter takes it") - began)
                 app.idle(0.5)
     row("app, 30 kB from the starter: first text", f"{median(first):.2f} s", "within 3 s", median(first) <= 3)
     row("  key to knob while training, 95th percentile", f"{p95(keys):.0f} ms", "under 50 ms", p95(keys) < 50)

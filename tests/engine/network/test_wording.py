@@ -23,7 +23,8 @@ def exported(model):
 
 
 def test_the_lean_gives_more_own_words_and_is_off_for_an_export(model, exported):
-    assert own_words([model.sample(**HOT)], story()) > own_words([exported.sample(**HOT)], story()) + 0.1
+    leaning, plain = (1 - own_words([each.sample(**HOT)], story()) for each in (model, exported))
+    assert leaning < 0.6 * plain and plain > 0.1
     assert exported.record.own is None
 
 

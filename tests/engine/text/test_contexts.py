@@ -64,11 +64,16 @@ def test_they_agree_on_a_piece_said_over_and_over(piece, times):
     assert in_bulk([text]) == [one_at_a_time(text)]
 
 
-def test_recall_falls_silent_once_a_piece_has_been_said_twice_running():
+def test_recall_reports_a_short_match_once_a_piece_has_been_said_twice_running():
+    def lengths(text, shape=SHAPE):
+        by_row = {contexts.recall_hash(length) % SHAPE.rows: length for length in range(13)}
+        return [by_row[rows[-1]] for rows, _ in one_at_a_time(text, shape)]
+
     line = "Aab bé, 字a Bba\n"
-    assert one_at_a_time(line + line[:-1])[-1][1] == ALPHABET.index["\n"]
-    assert {recalled for _, recalled in one_at_a_time(4 * line)[2 * len(line) :]} == {contexts.NOTHING}
-    assert one_at_a_time(4 * line, replace(SHAPE, stops_loops=False))[-1][1] == ALPHABET.index["A"]
+    assert lengths(line + line[:-1])[-1] == 12
+    assert set(lengths(4 * line)[2 * len(line) :]) == {3}
+    assert lengths(4 * line, replace(SHAPE, stops_loops=False))[-1] == 12
+    assert one_at_a_time(4 * line)[-1][1] == ALPHABET.index["A"]
 
 
 def test_a_word_is_the_same_in_either_case_and_after_any_gap():

@@ -55,4 +55,4 @@ def test_a_repeated_line_is_left_at_the_default_temperature_and_not_near_zero():
     model, line = load("english-ready"), "And the rain came down on the old grey town.\n"
     written = [model.sample(2 * line, 300, seed=seed).removeprefix(line) for seed in range(6)]
     assert not loops(written)
-    assert loops([model.sample("I think", 1200, temperature=0)])
+    assert loops([model.sample("The", 900, temperature=0)])

@@ -93,7 +93,9 @@ def test_fine_tuning_grows_the_alphabet_and_leaves_the_parent_alone(model):
     before = model.path.read_bytes()
     Path("cafe.txt").write_text("Café 42 is open. " * 100, encoding="utf-8")
     barely = train("cafe.txt", parent=model.path, steps=1, rate=1e-9, **SMALL)
-    assert barely.score(story(5)).loss == pytest.approx(model.score(story(5)).loss, abs=0.05)
+    parent = load(model.path)
+    barely.record.own = parent.record.own = None  # each leans to its own corpus's words
+    assert barely.score(story(5)).loss == pytest.approx(parent.score(story(5)).loss, abs=0.05)
     child = train("cafe.txt", parent=model.path, steps=150, **SMALL)
     assert set(child.record.alphabet) == set(model.record.alphabet + "Café 42 is open.")
     assert child.sample("Café 4", 4, temperature=0) == "Café 42 is"

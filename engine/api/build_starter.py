@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from charrnn.corpora.recipes import sources
-from charrnn.engine import resume
+from charrnn.engine.api.training import resume
 from charrnn.engine.storage import model_file
 from charrnn.engine.text.choose_split import new_split
 from charrnn.engine.text.corpus import load_corpus
