@@ -63,6 +63,7 @@ class CorpusFacts(NamedTuple):
     steps: tuple[str, ...]  # what was done in reading it
     mode_is_sure: bool
     table: TableChoices | None  # what else could be taken, if it is a table
+    is_tiny: bool
 
 
 class ModelOpened(Event):
@@ -84,6 +85,7 @@ class Overlaid(Event):
     runs: tuple[ComparedRun, ...]
     planned: int = 0  # how many there will be, while a comparison is training
     fraction: float = 0.0  # of that training
+    ended_early: bool = False  # whether a run had read the text enough before its time was up
 
 
 class StreamChanged(Event):

@@ -68,7 +68,8 @@ class Overlay:
         self._tell_due = time.monotonic() + _TELL_EVERY
         planned = len(self._variation.values) if self._variation and self.training else 0
         done = len(self._saved) + (self._run.record.fraction if self._run else 0)
-        self._emit(Overlaid(self.runs, planned, done / (planned or 1)))
+        ended_early = any(each.progress.seconds < 0.85 * (each.plan.seconds or 0) for _, each in self._saved)
+        self._emit(Overlaid(self.runs, planned, done / (planned or 1), ended_early))
 
     def close(self) -> None:
         """Empty the chart. A run that was training is saved as far as it got."""

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 _STATUS_EVERY = 0.5  # seconds
 _PREVIEW = 3000  # characters
+_FEWEST_ITEMS, _FEWEST_CHARACTERS = 20, 500  # with fewer, a model can only memorise
 
 
 class Workspace:
@@ -273,4 +274,5 @@ def _facts(corpus: Corpus) -> CorpusFacts:
         corpus.steps,
         corpus.mode_is_sure,
         corpus.table if corpus.table.columns or corpus.table.sheets else None,
+        len(corpus.items) < _FEWEST_ITEMS if corpus.items else len(corpus.ids) < _FEWEST_CHARACTERS,
     )

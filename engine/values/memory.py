@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 MEASURES = {"loss": ".3f", "gradient": ".2g", "closing": ".0%"}  # and how each is written
 _FAINTEST = -4  # the power of ten at which a gradient leaves the chart
+_GAIN = 0.02  # nats; a smaller fall in the loss may be noise
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,25 @@ def charts(memories: Sequence[Memory]) -> list[Chart]:
 
 
 def finding(memories: Sequence[Memory]) -> str:
+    return f"{_about_reach(memories)} {_about_closing(memories)}"
+
+
+def _about_reach(memories: Sequence[Memory]) -> str:
+    """A model's reach is the first distance at which its loss is as good as at its lowest."""
+    reaches = [
+        (min(n for n, loss in each.loss.items() if loss <= min(each.loss.values()) + _GAIN), each.label)
+        for each in memories
+    ]
+    listed = ", ".join(f"{n} for {label}" for n, label in reaches)
+    told = f"Characters back that still lower the loss: {listed}."
+    if len(reaches) == 1:
+        return told
+    (second, _), (first, label) = sorted(reaches)[-2:]
+    verdict = f"{label} remembers furthest" if first > second else "none clearly remembers furthest"
+    return f"On this text, {verdict}. {told}"
+
+
+def _about_closing(memories: Sequence[Memory]) -> str:
     """One sentence on the closing marks, at the greatest distance up to 32 that was measured for all."""
     shared = [n for n in memories[0].closing if n <= 32 and all(n in each.closing for each in memories)]
     if not shared:

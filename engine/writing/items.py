@@ -61,6 +61,7 @@ def find_items(
             if item.casefold() not in seen and not (must_be_clean and is_obscene(item)):
                 fresh.append(item)
                 seen.add("" if search.may_repeat else item.casefold())
+        fresh = search.with_new_titles(fresh)
         if neighbours is not None and order.min_distance:
             fresh = yield from _new_enough(fresh, order, neighbours)
         found += fresh
@@ -85,6 +86,15 @@ class _Search:
         self.steerers = [Steerer(stepper, frame, each, sampling, self._rng) for each in _variants(order)]
         self._is_free = self.steerers[0].is_free and not frame.is_held
         self.may_repeat = bool(stepper.item_end) and self._is_free and not (order.min_distance or order.like)
+        self._has_titles = frame.is_record and bool(stepper.form.labels) and END not in order.prefix
+        self._titles: set[str] = set()
+
+    def with_new_titles(self, items: list[str]) -> list[str]:
+        """One for each title not yet given. If a round has no new title, they have run out, and all will do."""
+        titled = {item.partition(END)[0].casefold(): item for item in reversed(items) if self._has_titles}
+        new = [item for title, item in titled.items() if title not in self._titles]
+        self._titles.update(titled)
+        return sorted(new, key=items.index) or items
 
     def round(self, missing: int) -> Sliced[list[str]]:
         """Some that meet the order, the best first."""

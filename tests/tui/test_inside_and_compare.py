@@ -36,8 +36,9 @@ async def test_memory_units_and_gates(quoting_model):
 async def test_two_cells_are_compared_and_the_open_model_stays_open(prose):
     async with running(train(prose, steps=2, **SMALL).path, steps=6, **SMALL) as user:
         await user.see("best weights")
-        await user.press("5", "enter", see="Size of the gradient")
-        await user.see("█ plain LSTM.*█ plain RNN")
+        await user.press("5", "v", see="Vary a setting")
+        await user.press("escape", "home", "enter", see="Size of the gradient")
+        await user.see("█ plain LSTM.*█ plain RNN", "remembers furthest", "[│┤].*A", "[│┤].*B")
         await user.press("s", *"m.svg", "enter", see="Saved m.svg")
         await user.press("shift+tab", see=r"cell=rnn +plain RNN \S+ +\d\.\d+ +[\d,]+ +6 ")
         await user.press("s", *"f.svg", "enter", see="Saved f.svg")
@@ -45,6 +46,16 @@ async def test_two_cells_are_compared_and_the_open_model_stays_open(prose):
         await user.open("hello", see="hello-1")
         assert not user.app.state.overlay.runs
     assert Path("f.svg").read_text().count("<polyline") == 2 and "gradient" in Path("m.svg").read_text()
+
+
+async def test_the_time_for_each_compared_run_can_be_set(model):
+    async with running(model.path) as user:
+        await user.see("best weights")
+        await user.press("5", "t", *"x", "enter", see="not a length of time")
+        await user.press("t", *"2s", "enter", see="up to 2s")
+        user.view.send = (sent := []).append
+        await user.press("enter")
+        assert (await user.until(lambda: sent))[0].request.options.time == "2s"
 
 
 async def test_a_replay_and_three_temperatures(model):

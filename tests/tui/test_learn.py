@@ -40,6 +40,7 @@ async def test_the_last_chapter_trains_and_says_what_it_shows(model):
         await user.press(*["down"] * 5, see="gap of 4 ")
         await user.press("space", see="Plain RNN · closes 100%")
         await user.see("LSTM · closes 100%", "has learned", "forget gate", "█ plain RNN")
+        await user.press("right", see="The end")
         await user.press("d", see="◀ picked")
 
 

@@ -33,12 +33,28 @@ async def test_the_picker_takes_several_columns_and_one_speakers_rows():
     rows = (f"{'Ann' if n % 2 else 'Bob'},{line.splitlines()[0]},{n}\n" for n, line in enumerate(lines))
     saved("speaker,said,turn\n" + "".join(rows), "chat.csv")
     async with running("chat.csv", steps=2, column="said", **SMALL) as user:
-        await user.see("Click to take other columns")
+        await user.see("c takes other columns")
         await user.pilot.click("Corpus")
-        await user.see("only rows where speaker is Ann")
-        await user.press("space", "down", "space", "down", "down", "space", "enter", see="chat-2")
+        await user.see(r"\[ \] speaker", r"\[x\] said", "only rows where speaker is Ann")
+        await user.press("up", "space", "down", "down", "down", "space", "enter", see="chat-2")
+        await user.see("c takes other columns")
+        await user.press("c", see=r"\[x\] only rows")
+        await user.press("space", "down", "down", "down", "space", "enter", see="chat-3")
     source = load("chat-2").record.source
     assert source.column == ("speaker", "said") and source.where in (("speaker=Ann",), ("speaker=Bob",))
+    source = load("chat-3").record.source
+    assert source.column == ("said",) and not source.where
+
+
+async def test_a_choice_of_rows_is_named_and_too_few_are_said_to_be():
+    rows = (f"{'Bob' if n % 8 else 'Ann'},{name}\n" for n, name in enumerate(made_up_names()[:40]))
+    saved("who,name\n" + "".join(rows), "few.csv")
+    async with running("few.csv", steps=2, **SMALL) as user:
+        await user.see("c takes other columns")
+        assert "too little" not in "".join(user.lines)
+        await user.press("c", see=r"\[x\] name")
+        await user.press("down", "down", "enter", see="Corpus · name · who=Ann")
+        await user.see("too little to learn from")
 
 
 async def test_new_settings_ask_before_a_download(home):

@@ -121,7 +121,7 @@ async def test_a_loop_gets_a_hint():
 
 async def test_a_lists_items_flow_along_the_line(list_model):
     async with running(list_model.path) as user:
-        await user.see("2 orders new ones · .*% in the list", r"│ ([A-Z][a-z]+ {4}){4}")
+        await user.see("press 2 for new ones · .*% in the list", r"│ ([A-Z][a-z]+ {4}){4}")
 
 
 async def test_the_part_of_the_curve_that_matters_fills_the_chart(model):

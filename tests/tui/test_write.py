@@ -54,6 +54,29 @@ async def test_each_round_of_suggestions_is_five_new_lines(model):
     assert len(set(rounds)) == 10
 
 
+async def test_another_models_suggestions_are_not_offered(model, quoting_model):
+    async with running(model.path) as user:
+        await writing(user)
+        old = await user.until(lambda: user.view.lines)
+        await user.press("escape", see="Generator")
+        user.app.send(do.Open(str(quoting_model.path)))
+        await user.until(lambda: user.app.state.notes_of == quoting_model.record.id)
+        await user.press("2", see="Your piece")
+        assert not set(old) & set(await user.until(lambda: user.view.lines))
+
+
+async def test_all_five_suggestions_are_in_sight_and_the_chosen_one_is_as_it_will_be_taken(model):
+    async with running(model.path) as user:
+        editor = await writing(user)
+        await user.until(lambda: user.view.lines)
+        lines = [f"\n  line{n} {'word ' * 36}end{n}\n" for n in range(5)]
+        user.view._list(lines, None)
+        await user.press("tab", "down", see="end1↵")
+        await user.see(*(f"↵··line{n}" for n in range(5)), "lower is safer")
+        await user.press("enter")
+        assert editor.text == lines[1]
+
+
 async def test_a_burst_keeps_its_order_and_a_paste_outlives_opening_a_piece(model):
     async with running(model.path) as user:
         editor = await writing(user)

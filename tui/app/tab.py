@@ -39,7 +39,6 @@ PALETTE = [
     unbound("app.opener('settings')", "settings", "Start a new run with another time or network"),
     unbound("app.opener('fine_tune')", "fine-tune", "Train the open model on another text"),
     unbound("app.opener('switch_mode')", "list or text", "Learn this corpus again, as a list or as text"),
-    unbound("app.opener('columns')", "columns", "Take other columns, rows or sheets of this table"),
     unbound("app.toggle_dark", "light or dark", "Switch between the light and dark themes"),
 ]
 _F_KEYS = [Binding(f"f{number}", f"app.go({name!r})", priority=True) for number, name in enumerate(TABS, 1)]

@@ -15,7 +15,7 @@ from charrnn.engine.common.display import one_line
 from charrnn.engine.common.errors import CharRNNError
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Event, Overlaid, TrainingUpdated
-from charrnn.engine.values.options import Variation
+from charrnn.engine.values.options import Variation, parse_time
 from charrnn.engine.values.runs import comparison_table
 from charrnn.tui.dialogs.prompts import Ask, Choices, ask
 from charrnn.tui.state import any_of
@@ -23,6 +23,7 @@ from charrnn.tui.widgets.chart import loss_chart, run_chart
 from charrnn.tui.widgets.memory_view import MemoryView
 from charrnn.tui.widgets.painted import Line, StateView
 from charrnn.tui.widgets.pane import Pane
+from charrnn.tui.widgets.plot import LETTERS
 from charrnn.tui.widgets.view import SAVE, View
 from charrnn.tui.widgets.wrapping import Wrapped
 
@@ -43,7 +44,7 @@ class Curves(StateView):
         if not runs:
             return run_chart(self.state.training, styles, width, height)
         curves = [(run.curve, style) for run, style in zip(runs, styles.series, strict=False)]
-        return loss_chart(styles, width, height, curves, max(run.seconds for run in runs))
+        return loss_chart(styles, width, height, curves, max(run.seconds for run in runs), letters=LETTERS)
 
 
 class Table(StateView):
@@ -59,13 +60,12 @@ class Table(StateView):
             end = len(heading.rpartition("  ")[0].rstrip())
             heading, *rows = (row[:end] for row in (heading, *rows))
         yield [Segment(f"  {heading}", styles.muted)]
-        yield from (
-            [Segment(f"━ {one_line(row)}", style)] for row, style in zip(rows, styles.series, strict=False)
-        )
+        for row, style, letter in zip(rows, styles.series, LETTERS, strict=False):
+            yield [Segment(f"{letter} {one_line(row)}", style)]
         each = (height - 1 - len(runs)) // len(runs)
-        for run, style in zip(runs, styles.series, strict=False):
+        for run, style, letter in zip(runs, styles.series, LETTERS, strict=False):
             lines = Wrapped(width - 3, " ".join(run.sample.split())).lines()[:each]
-            yield from ([Segment("▍ ", style), Segment(line, styles.text)] for line in lines)
+            yield from ([Segment(f"{letter}▍", style), Segment(line, styles.text)] for line in lines)
 
 
 class RunsView(View):
@@ -73,10 +73,12 @@ class RunsView(View):
     SAVES = ("comparison", "losses", "picture")
     BINDINGS = [
         Binding("v", "menu", "vary", tooltip="Choose a comparison to train"),
+        Binding("t", "time", "time", tooltip="Say how long each run may train"),
         SAVE,
     ]
 
     _was_training = False
+    _time = ""  # for each run, once the user has set it here
 
     def compose(self) -> ComposeResult:
         options = (Option(f" {name:18}{about}", key) for key, (name, about) in _MENU.items())
@@ -113,7 +115,21 @@ class RunsView(View):
             self._draw()
 
     def action_menu(self) -> None:
-        self._show_menu(True)
+        if self.has_class("-compared"):
+            return self._show_menu(True)
+        self._menu.action_last()  # another setting
+        self._menu.action_select()
+
+    def action_time(self) -> None:
+        def chosen(time: str) -> None:
+            try:
+                parse_time(time)
+            except CharRNNError as error:
+                return self.app.notify(f"{error}.", severity="error")
+            self._time = time
+            self._draw()
+
+        ask(self.app, Ask("Time for each run", "Such as 5s or 2m."), chosen)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if event.option_id == "other":
@@ -130,8 +146,8 @@ class RunsView(View):
             variation.applied_to(options)
         except CharRNNError as error:
             return self.app.notify(f"{error}.", severity="error")
-        if not (options.time or options.steps or variation.name in ("time", "steps")):
-            options = replace(options, time=_USUAL_TIME)
+        if variation.name not in ("time", "steps") and (self._time or not options.steps):
+            options = replace(options, time=self._time or options.time or _USUAL_TIME, steps=None)
         self.send(do.Compare(replace(request, options=options), variation))
 
     def _show_menu(self, shown: bool) -> None:
@@ -142,13 +158,13 @@ class RunsView(View):
     def _draw(self) -> None:
         state, overlay = self.state, self.state.overlay
         corpus = Path(state.model.record.source.path).name if state.model else ""
-        length = (
-            f"{state.options.steps:,} steps" if state.options.steps else state.options.time or _USUAL_TIME
-        )
+        steps = state.options.steps and f"{state.options.steps:,} steps"
+        length = f"up to {self._time or steps or state.options.time or _USUAL_TIME} · t changes that"
         self._choice.caption(f"What to compare on {corpus or 'a corpus'}", f"enter trains each for {length}")
         self._above.caption("Held-out loss: lower is better" if overlay.runs else "The open run's loss")
         progress = f"training {len(overlay.runs)} of {overlay.planned} · {overlay.fraction:.0%}"
-        self._below.caption("The runs, and what each writes", progress if overlay.planned else "")
+        early = "a run ends early when more reading would only memorise the text" * overlay.ended_early
+        self._below.caption("The runs, and what each writes", progress if overlay.planned else early)
         self._curves.repaint()
         self._table.repaint()
 

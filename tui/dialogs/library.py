@@ -15,7 +15,7 @@ from charrnn.tui.dialogs.search import Row, Search
 from charrnn.tui.state import AppState
 
 _MOST_FILES = 200
-_MOST_AT_FIRST = 5  # until something is typed, so that the rest of the list is in sight
+_MOST_AT_FIRST = 10  # until something is typed, so that the rest of the list is in sight
 
 
 class Library(Search[Open]):

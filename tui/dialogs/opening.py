@@ -48,7 +48,7 @@ class Opener:
         if not (corpus and corpus.table):
             self._app.notify("The open corpus is not a table.")
         elif request := self._retraining():
-            self.choose_columns(request, corpus.table)
+            self.choose_columns(request, corpus.table, corpus.steps)
 
     def settings(self) -> None:
         state, request = self._state, self._state.retraining()
@@ -70,8 +70,8 @@ class Opener:
             self._app.notify("This model does not say where its corpus is. Press o to open one.")
         return request
 
-    def choose_columns(self, request: do.Open, table: TableChoices) -> None:
+    def choose_columns(self, request: do.Open, table: TableChoices, steps: tuple[str, ...] = ()) -> None:
         from charrnn.tui.dialogs.columns import ColumnPicker  # the first frame does not wait for it
 
-        picker = ColumnPicker(table, request.options)
+        picker = ColumnPicker(table, request.options, steps)
         ask(self._app, picker, lambda options: self._open(replace(request, options=options)))

@@ -154,7 +154,8 @@ class LearnView(View):
         races = {"plain RNN": list(enumerate(gap.rnn.losses, 1)), "LSTM": list(enumerate(gap.lstm.losses, 1))}
         self._losses.curves = races if self._is_gap else {"mean": list(word.curve)}
         network = f"The {word.word} lesson · a plain RNN · memory {'on' if word.memory else 'off'}"
-        self._told.caption(f"{self._step + 1} of {_STEPS} · {title}", "→ next" * (self._step + 1 < _STEPS))
+        onward = "→ next" if self._step + 1 < _STEPS else "The end. Try 1 Watch or 4 Inside"
+        self._told.caption(f"{self._step + 1} of {_STEPS} · {title}", onward)
         panes["examples"].caption(network, f"{updates} · ↑↓ through the word")
         panes["step"].caption("One step", "↑↓ through the word")
         panes["writing"].caption("Writing", updates)

@@ -38,12 +38,20 @@ def hint(state: AppState, stream: StreamChanged) -> str:
     if state.by_surprise:
         parts.append("redder: more surprising")
     if state.has_items:
-        parts.append("2 orders new ones")
+        parts.append("press 2 for new ones")
     if (share := state.marked.share) is not None:
         parts.append(
             f"{share:.0%} {'in the list, and dimmed' if state.is_list else 'copied from the corpus'}"
         )
     return " · ".join([*parts, weights])
+
+
+def of_corpus(state: AppState) -> tuple[str, str]:
+    """The part of a table that was taken, and a warning."""
+    if not (corpus := state.model and state.model.corpus):
+        return "Corpus", ""
+    taken = [step.partition(" ")[2] for step in corpus.steps if step.startswith(("column ", "where "))]
+    return " · ".join(["Corpus", *taken]), "too little to learn from" * corpus.is_tiny
 
 
 def training_hint(status: TrainingUpdated) -> str:

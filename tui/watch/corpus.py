@@ -46,7 +46,7 @@ class Corpus(StateView):
         """What was guessed in reading it, and the action that a click then takes."""
         corpus = self.state.model and self.state.model.corpus
         if corpus and corpus.table:
-            return "Click to take other columns or rows", "columns"
+            return "c takes other columns or rows", "columns"
         if corpus and not corpus.mode_is_sure:
             return f"Is it {'text' if self.state.is_list else 'a list'}? Click here to switch", "switch_mode"
         return "", "choose"

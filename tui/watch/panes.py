@@ -24,6 +24,7 @@ from charrnn.tui.widgets.text_view import TextView
 from charrnn.tui.widgets.view import KNOB, SAVE, View, unbound
 
 _SPEEDS = (2, 5, 15, 30, 60, 120, 300, 1000, 5000)  # characters a second
+_LOSS_TITLE = "Loss · held-out is unseen text"
 
 
 class WatchView(View):
@@ -36,6 +37,7 @@ class WatchView(View):
         Binding("t", "train", "train", tooltip="Pause or continue training, or train more"),
         SAVE,
         Binding("m", "app.switch('memory')", "memory", tooltip="Switch its memory off, or on again"),
+        Binding("c", "app.opener('columns')", "columns", show=False, tooltip="Take other parts of a table"),
         Binding(
             "enter",
             "send('Rewind')",
@@ -63,15 +65,11 @@ class WatchView(View):
         self._generator_pane = Pane(
             self.text, Horizontal(self._knob, self._switches), title="Generator", id="generator"
         )
-        self._training_pane = Pane(self._training, title="Training loss", id="training")
+        self._training_pane = Pane(self._training, title=_LOSS_TITLE, id="training")
+        self._corpus_pane = Pane(self._corpus, title="Corpus")
 
     def compose(self) -> ComposeResult:
-        yield from (
-            self._generator_pane,
-            self._training_pane,
-            self.heatmap,
-            Pane(self._corpus, title="Corpus"),
-        )
+        yield from (self._generator_pane, self._training_pane, self.heatmap, self._corpus_pane)
 
     @property
     def focus_target(self) -> Widget:
@@ -86,11 +84,12 @@ class WatchView(View):
         self.heatmap.show(news)
         if any_of(news, Loading, ModelOpened):
             self._corpus.repaint()
+            self._corpus_pane.caption(*captions.of_corpus(state))
         if any_of(news, StreamChanged):
             self._switches.repaint()
         if any_of(news, ModelOpened, TrainingUpdated) and state.training:
             self._training.repaint()
-            self._training_pane.caption("Training loss", captions.training_hint(state.training))
+            self._training_pane.caption(_LOSS_TITLE, captions.training_hint(state.training))
         if state.stream:
             self._generator_pane.caption(captions.title(state), captions.hint(state, state.stream))
 

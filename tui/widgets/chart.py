@@ -23,6 +23,7 @@ def loss_chart(
     span: float,
     levels: Mapping[str, float] | None = None,
     marker: float | None = None,
+    letters: str = "",
 ) -> Iterator[Line]:
     """`span` is the seconds that it is wide, and `marker` a time to draw a line at."""
     span = max(span, 0.01)
@@ -33,7 +34,10 @@ def loss_chart(
         styles,
         width,
         height,
-        [Curve([(point.seconds / span, point.loss) for point in curve], style) for curve, style in curves],
+        [
+            Curve([(point.seconds / span, point.loss) for point in curve], style, letters[n : n + 1])
+            for n, (curve, style) in enumerate(curves)
+        ],
         low,
         high,
         {time * size / span: f" {time:g} {unit} " for time in times if time},
@@ -57,7 +61,8 @@ def run_chart(
     record = status.record
     curves = [(record.train_curve, styles.primary)] if shows_train_curve(record) else []
     curves.append((record.shown_curve, styles.accent))
-    named = {"counting letters": record.counting_loss, "before your text": record.parent_loss}
+    counting = "to beat: counting letters" if width > 50 else "loss to beat"
+    named = {counting: record.counting_loss, "before your text": record.parent_loss}
     levels = {name: loss for name, loss in named.items() if loss is not None}
     span = record.progress.seconds + (status.seconds_left or 0)
     yield from loss_chart(styles, width, height, curves, span, levels, marker)

@@ -11,7 +11,7 @@ from charrnn.engine.protocol import commands as do
 from charrnn.engine.values.memory import Memory, charts, finding
 from charrnn.tui.widgets.painted import Line, Painted, fit
 from charrnn.tui.widgets.pane import Pane
-from charrnn.tui.widgets.plot import Curve, plot
+from charrnn.tui.widgets.plot import LETTERS, Curve, plot
 from charrnn.tui.widgets.view import SAVE, Inquiry
 from charrnn.tui.widgets.wrapping import Wrapped
 
@@ -32,8 +32,10 @@ class MemoryCharts(Painted):
         if not memories:
             yield from self.placeholder(self._waiting)
             return
-        size = min(width, 4 + max(len(each.label) for each in memories))
-        keys = [Segment(fit(f"█ {each.label}", size), styles.series[n]) for n, each in enumerate(memories)]
+        letters = LETTERS if len(memories) > 1 else [""]
+        names = [f"{letter}█ {each.label}" for letter, each in zip(letters, memories, strict=False)]
+        size = min(width, 2 + max(map(len, names)))
+        keys = [Segment(fit(name, size), styles.series[n]) for n, name in enumerate(names)]
         below = [keys[first : first + width // size] for first in range(0, len(keys), width // size)]
         if height >= 16:
             sentence = Wrapped(width - 1, finding(memories)).lines()
@@ -41,7 +43,7 @@ class MemoryCharts(Painted):
         shown, columns = charts(memories), []
         room = width // len(shown)
         for chart in shown:
-            curves = list(map(Curve, chart.curves, styles.series))[::-1]  # the first goes on top
+            curves = list(map(Curve, chart.curves, styles.series, letters))[::-1]  # the first goes on top
             x_labels = dict(list(chart.x_labels.items())[1::2]) if room < 34 else chart.x_labels
             rows = height - len(below) - 2
             drawn = plot(styles, room - room // 16, rows, curves, *chart.y_range, x_labels, chart.y_label)

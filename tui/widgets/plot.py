@@ -16,11 +16,13 @@ from charrnn.engine.values.axes import ticks
 from charrnn.tui.widgets.painted import Line, Palette
 
 _QUARTERS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"  # by bits: upper left, upper right, lower left, lower right
+LETTERS = "ABCDEF"  # for rival curves, which can then be told apart without colour
 
 
 class Curve(NamedTuple):
     points: Sequence[tuple[float, float]]  # left to right; x goes from 0 to 1
     style: Style
+    letter: str = ""
 
 
 class Canvas:
@@ -86,8 +88,14 @@ def plot(
     if marker is not None:
         for cells in canvas.cells:
             cells[min(canvas.width - 1, int(marker * canvas.width))] = (styles.strong, "│")
-    for points, style in curves:
-        canvas.line({x: dot_row(y) for x, y in _resample(points, 2 * canvas.width)}, style)
+    drawn = [{x: dot_row(y) for x, y in _resample(curve.points, 2 * canvas.width)} for curve in curves]
+    for curve, rows in zip(curves, drawn, strict=True):
+        canvas.line(rows, curve.style)
+    for number, (curve, rows) in enumerate(zip(curves, drawn, strict=True), 1):
+        dots = [(x, y) for x, y in rows.items() if 0 <= y < 2 * canvas.height]
+        if curve.letter and dots:  # each at another place, as curves often run together
+            x, y = dots[len(dots) * number // (len(curves) + 1)]
+            canvas.cells[y // 2][x // 2] = (curve.style, curve.letter)
     for row, name in named_rows.items():
         canvas.label(row, f" {name}", styles.muted)
 

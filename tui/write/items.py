@@ -33,6 +33,7 @@ _FIELDS = {
     "max_length": Field("to", int),
 }
 _LIST_FIELDS = _FIELDS | {"min_distance": Field("letters away", int, "from any in list")}
+_LETTERS_AWAY = " At 2 letters away, each differs from every item in your list by at least 2 letters."
 _TEXT_FIELDS = _FIELDS | {"whole": Field("each is a", str, "line, sentence, record")}
 
 
@@ -135,10 +136,8 @@ class ItemsView(Inquiry):
             self.ask()
 
         fields = _LIST_FIELDS if self.state.is_list else _TEXT_FIELDS
-        form = Form(
-            "New ones to order", "Leave out whatever does not matter.", fields, self._wanted, Wanted()
-        )
-        ask(self.app, form, ordered)
+        hint = "Leave out whatever does not matter." + _LETTERS_AWAY * self.state.is_list
+        ask(self.app, Form("New ones to order", hint, fields, self._wanted, Wanted()), ordered)
 
     def action_move(self, by: int) -> None:
         self.items.move_to(self.items.cursor + by)

@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.timer import Timer
 from textual.widget import Widget
 
-from charrnn.engine.common.display import one_line
+from charrnn.engine.common.display import glyph, one_line
 from charrnn.engine.protocol import commands as do
 from charrnn.engine.protocol.events import Answered, Event, Unanswered
 from charrnn.engine.values.notes import USER, Piece, new_id
@@ -19,6 +19,7 @@ from charrnn.tui.state import AppState
 from charrnn.tui.widgets.painted import Specimen
 from charrnn.tui.widgets.pane import Pane
 from charrnn.tui.widgets.view import View
+from charrnn.tui.widgets.wrapping import Wrapped
 from charrnn.tui.write.editor import Editor
 
 _INVITATION = (
@@ -33,7 +34,7 @@ class PieceView(View):
     TAKES_TYPING = True
     SAVES = ("piece",)
     BINDINGS = [
-        Binding("tab", "suggest", "next line", priority=True, tooltip="Choose a line; again for new ones"),
+        Binding("tab", "suggest", "choose", priority=True, tooltip="Choose a line; again for new ones"),
         Binding("ctrl+z", "focused.undo", "undo"),
         Binding("ctrl+s", "screen.save", "save"),
         Binding("ctrl+o", "open", "pieces", tooltip="Open an earlier piece, prime or cancelled text"),
@@ -72,8 +73,11 @@ class PieceView(View):
 
     def enter(self) -> None:
         self.show([])
-        if not self.lines:
+        if not (self.lines and self._asked):
             self._ask()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._draw_offer)
 
     def leave(self) -> None:
         self._follows = self._follows and bool(self.state.loading.doing)
@@ -87,6 +91,7 @@ class PieceView(View):
         state = self.state
         if state.notes_of != self._run:
             self._run = state.notes_of
+            self._list((), None)  # they were another model's
             if self._follows:
                 self._edited()
             else:
@@ -175,13 +180,30 @@ class PieceView(View):
 
     def _list(self, lines: Sequence[str], chosen: int | None) -> None:
         self.lines = lines
-        self.offer.set_options(Content(f"· {one_line(line.strip())}") for line in lines)
+        self.offer.set_options("" for _ in lines)
         self._choose(chosen)
 
     def _choose(self, number: int | None) -> None:
         chosen = self.offer.highlighted = number if self.lines else None
         self.state.keys_wait = False
         self.editor.offer("" if chosen is None else self.lines[chosen])
-        hint = "tab to choose one" if chosen is None else "↑↓ choose · enter takes it · tab more · or type on"
-        self._below.caption("What could come next", hint)
+        self._draw_offer()
+        hint = "tab to choose one" if chosen is None else "↑↓ move · enter takes it · tab replaces all five"
+        self._below.caption("What could come next · shift+↑↓ temperature: lower is safer", hint)
         self._above.caption("Your piece", "the model's words are blue")
+
+    def _draw_offer(self) -> None:
+        """All stay in sight. For want of room, only the highlighted one is shown whole."""
+        width, height = self.offer.size
+        rows = [Wrapped(max(20, width - 3), _spelled_out(line)).lines() for line in self.lines]
+        is_tight = sum(map(len, rows)) > height
+        for number, whole in enumerate(rows):
+            is_cut = is_tight and len(whole) > 1 and number != self.offer.highlighted
+            shown = whole[0].rstrip() + "…" if is_cut else "\n  ".join(whole)
+            self.offer.replace_option_prompt_at_index(number, Content(f"• {shown}"))
+
+
+def _spelled_out(line: str) -> str:
+    """With the line ends and leading spaces that taking it would add."""
+    words = line.lstrip()
+    return "".join(map(glyph, line.removesuffix(words))) + one_line(words)

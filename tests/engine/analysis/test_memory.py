@@ -14,6 +14,7 @@ from charrnn.engine.common.slices import finish
 from charrnn.engine.network.model import Network
 from charrnn.engine.text.batches import Spans, cut
 from charrnn.engine.text.bulk_contexts import examples_of
+from charrnn.engine.values.memory import Memory, finding
 from tests.conftest import SMALL, made_up_names, saved, story
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -107,3 +108,12 @@ def test_it_needs_a_text_and_enough_of_it(cli, model):
     assert cli("memory").refused("Name from 1")
     load(model.path).export("shared.safetensors", confirm=True)
     assert cli("memory", Path("shared.safetensors")).refused("no held-out text", "--text")
+
+
+def test_the_verdict_goes_by_how_far_back_the_loss_still_falls():
+    far = Memory("", "far", {1: 2.5, 2: 2.2, 4: 2.1, 8: 2.0, 16: 1.995}, {}, {}, "quotes")
+    near = Memory("", "near", {1: 2.0, 2: 1.5, 4: 1.51, 8: 1.49, 16: 1.5}, {}, {}, "quotes")
+    assert "far remembers furthest" in finding([near, far]) and "2 for near, 8 for far" in finding(
+        [near, far]
+    )
+    assert "none clearly" in finding([far, far]) and "furthest" not in finding([far])

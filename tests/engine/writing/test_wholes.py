@@ -31,7 +31,7 @@ def cards(tmp_path_factory):
 
 def test_records_are_new_and_have_every_label_once_and_in_order(cli, cards):
     found = cli("sample", cards.path, "--count", 20, "--seed", 0, "--json").json["items"]
-    assert len(set(found)) == 20
+    assert len({card.partition("\n")[0] for card in found}) == 20
     assert all(re.fullmatch(r".+\nRange: .+\nYou need\n(.+\n){1,4}Cost: .+", card) for card in found)
     assert not {card.partition("\n")[0] for card in found} & set(CARDS[: len(CARDS) // 2].split("\n"))
     assert cli("sample", cards.path, "--count", 20, "--seed", 0).out == "\n\n".join(found) + "\n"
