@@ -12,16 +12,13 @@ from torch import Tensor
 from charrnn.engine.common.errors import CharRNNError, Notify, reason
 from charrnn.engine.hardware.threads import in_parallel, single_threaded, usable_threads
 from charrnn.engine.values.options import Options
-from charrnn.engine.values.settings import GATES, Cell, Device
+from charrnn.engine.values.settings import GATES, Device
 
 _MEASURING_TIME = 0.04  # seconds for each precision
 _LEAST_GPU_MEMORY = 1 << 29  # bytes
-_USUAL_FLOPS = {"lstm": 1e11, "gru": 4e10, "rnn": 5e10}
-LAYERS: dict[str, type[torch.nn.LSTM | torch.nn.GRU | torch.nn.RNN]] = {
-    "lstm": torch.nn.LSTM,
-    "gru": torch.nn.GRU,
-    "rnn": torch.nn.RNN,
-}
+_USUAL_FLOPS = 1e11
+_CPU_SPEEDS = {"lstm": 1.0, "gru": 0.6, "rnn": 0.55}  # beside the LSTM, which is the one that is timed
+_CLEARLY_QUICKER = 1.25  # so short a timing is rough, and it understates what bfloat16 gains in a wide layer
 
 
 @dataclass(frozen=True)
@@ -43,11 +40,12 @@ def measure_machine(options: Options, notify: Notify) -> Machine:
     elif has_bfloat16(device) and not options.preset:
         precisions.append("bfloat16")
     free = torch.cuda.mem_get_info()[0] if device == "cuda" else None
+    share = _CPU_SPEEDS[cell] if device == "cpu" else 1
     if options.steps:
-        return Machine(device, precisions[-1], threads, _USUAL_FLOPS[cell], free)
-    speeds = {each: _measure(device, cell, each, min(threads, usable_threads())) for each in precisions}
-    precision = max(speeds, key=speeds.__getitem__)
-    return Machine(device, precision, threads, speeds[precision], free)
+        return Machine(device, precisions[-1], threads, _USUAL_FLOPS * share, free)
+    speeds = [_measure(device, each, min(threads, usable_threads())) for each in precisions]
+    chosen = 0 if speeds[0] > _CLEARLY_QUICKER * speeds[-1] else -1
+    return Machine(device, precisions[chosen], threads, speeds[chosen] * share, free)
 
 
 def choose_device(wanted: Device, notify: Notify) -> Literal["cpu", "cuda"]:
@@ -91,27 +89,27 @@ def _gpu_problem() -> str | None:
     try:
         if (free := torch.cuda.mem_get_info()[0]) < _LEAST_GPU_MEMORY:
             return f"only {free >> 20} MB of its memory is free"
-        _time_passes(_layer("lstm", 8, "cuda"), torch.ones(2, 2, 32, device="cuda"), "float32", seconds=0)
+        _time_passes(_layer(8, "cuda"), torch.ones(2, 2, 32, device="cuda"), "float32", seconds=0)
     except (RuntimeError, AssertionError) as error:  # one that is too old fails at its first kernel
         return reason(error)[:100]
     return None
 
 
-def _measure(device: str, cell: Cell, precision: str, threads: int) -> float:
+def _measure(device: str, precision: str, threads: int) -> float:
     """On every thread at once, so that busy neighbours and a missing fused kernel both show."""
-    hidden, batch, window = (128, 32, 16) if device == "cpu" else (1024, 256, 32)
-    layer = _layer(cell, hidden, device)
+    hidden, batch, window = (192, 32, 16) if device == "cpu" else (1024, 256, 32)
+    layer = _layer(hidden, device)
     inputs = torch.ones(window, batch, 32, device=device, dtype=getattr(torch, precision))
     with single_threaded():
         passes_a_second = sum(
             in_parallel([partial(_time_passes, layer, inputs, precision, _MEASURING_TIME)] * threads)
         )
-    return 6 * GATES[cell] * hidden * (hidden + 32) * batch * window * passes_a_second
+    return 6 * GATES["lstm"] * hidden * (hidden + 32) * batch * window * passes_a_second
 
 
-def _layer(cell: Cell, hidden: int, device: str) -> torch.nn.Module:
+def _layer(hidden: int, device: str) -> torch.nn.Module:
     with torch.random.fork_rng(devices=[]):
-        return LAYERS[cell](32, hidden).to(device)
+        return torch.nn.LSTM(32, hidden).to(device)
 
 
 def _time_passes(layer: torch.nn.Module, inputs: Tensor, precision: str, seconds: float) -> float:

@@ -6,8 +6,8 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from charrnn.engine.common.arrays import Floats
-from charrnn.engine.hardware.machine import LAYERS
 from charrnn.engine.network import cells
+from charrnn.engine.network.model import LAYERS
 from charrnn.engine.values.lesson_view import GapView, Learner
 from charrnn.engine.values.settings import Cell
 

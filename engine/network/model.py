@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, linear
 
 from charrnn.engine.common.arrays import Weights
-from charrnn.engine.hardware.machine import LAYERS, compute_type
+from charrnn.engine.hardware.machine import compute_type
 from charrnn.engine.network.unrolled import unrolled
 from charrnn.engine.values.settings import Shape
 
@@ -37,6 +37,7 @@ class Output(NamedTuple):
 
 
 NO_DROPOUT = Dropout()
+LAYERS: dict[str, type[nn.LSTM | nn.GRU | nn.RNN]] = {"lstm": nn.LSTM, "gru": nn.GRU, "rnn": nn.RNN}
 
 
 class Network(nn.Module):

@@ -67,7 +67,7 @@ def fine_tuned(plan: Plan, split: Split, options: Options, firm: float | None) -
         rate=options.rate or round(recipe.rate * ample**0.6, 5),
         whitening=recipe.whitening,
         averaged=False,
-        check_size=1500,
+        check_size=4000,
         weight_decay=0.0,
         dropout=round(recipe.dropout / ample, 3) if options.dropout is None else options.dropout,
         input_dropout=recipe.input_dropout / ample,

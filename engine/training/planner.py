@@ -33,8 +33,9 @@ _SMALLEST_HASHED = 3000  # characters; on less, n-grams can only memorise
 _MOST_PASSES = 24
 _FEWEST_STEPS = 300
 _LONGEST_STEP = 0.045  # seconds; keys and the stream wait for a step to end
-# For a plain network of 192 units that takes 1,000 steps: AdamW's peak rate, and the whitened update's.
-_RATES = {"lstm": (0.04, 0.009), "gru": (0.02, 0.006), "rnn": (0.01, 0.005)}
+# For a plain network of 192 units that takes 1,000 steps of 2,048 characters:
+# AdamW's peak rate, and the whitened update's.
+_RATES = {"lstm": (0.068, 0.015), "gru": (0.034, 0.01), "rnn": (0.017, 0.0085)}
 _CLASSIC = {"layers": 2, "hidden": 128, "batch": 50, "window": 50, "rate": 2e-3, "dropout": 0.0, "ngrams": 0}
 
 
@@ -129,7 +130,7 @@ class _Planner:
 
         repetition = _repetition(characters / split.train_size) if split.holdout else 0.0
         dropout = 0.3 * repetition if options.dropout is None else options.dropout
-        rate, layer_rate = _peak_rates(shape, characters / per_step, fine_tuning)
+        rate, layer_rate = _peak_rates(shape, characters / per_step, per_step, fine_tuning)
         has_form = bool(self.form and self.form.parts)
         plan = Plan(
             seconds=options.seconds,
@@ -144,8 +145,8 @@ class _Planner:
             classic=classic,
             fine_tuning=fine_tuning,
             whitening=0.0 if classic else round(layer_rate / rate, 3),
-            averaged=not classic,
-            weight_decay=0.0 if classic else 0.06 + 0.2 * repetition,
+            averaged=not (classic or shape.has_lookups),
+            weight_decay=0.0 if classic else (0.1 if shape.has_lookups else 0.06) + 0.2 * repetition,
             dropout=round(dropout, 3),
             input_dropout=0.0 if classic else round(dropout / 3, 3),
             table_rate=self._table_rate() if shape.has_lookups and not classic else 0.0,
@@ -222,7 +223,7 @@ class _Planner:
             reads_per_weight = 25.0 if characters > size else 50.0
             weights_per_character = 0.7
         else:
-            reads_per_weight = 4.5
+            reads_per_weight = 3.0
             weights_per_character = 1.5
         weights = shape.recurrent_weights
         return characters >= reads_per_weight * weights and weights <= size * weights_per_character
@@ -233,12 +234,13 @@ class _Planner:
         # Shorter windows give more varied steps, which a plain network's short run gains by.
         longest = 32 if shape.has_lookups or characters > 5e6 else 24 if characters > 1.5e6 else 16
         window = self.options.window or min(longest, max(8, size))
-        # The other cells are not fused, so each character of a window costs several calls, whatever the batch.
-        wanted = math.sqrt(min(characters, _MOST_PASSES * size)) / (26 if shape.cell == "lstm" else 13)
+        # A plain network's whitened steps cost more, and the other cells take several calls for each character.
+        per_step = (1.25 if shape.has_lookups else 1.9) * (1 if shape.cell == "lstm" else 2)
+        per_step *= math.sqrt(min(characters, _MOST_PASSES * size))
         largest = 512.0
         if self.machine.device == "cpu":
-            largest = min(64 * self.machine.threads, self._speed(shape) * _LONGEST_STEP / window)
-        batch = max(16, _power_of_two(min(wanted, largest)))
+            largest = min(2048 * self.machine.threads, self._speed(shape) * _LONGEST_STEP) / window
+        batch = max(16, _power_of_two(min(per_step / window, largest)))
         batch = min(batch, max(2, size // 500))  # each stream needs a stretch of its own
         return self.options.batch or self.split.batch_like(batch, window), window
 
@@ -273,12 +275,15 @@ def _repetition(passes: float) -> float:
     return math.pow(min(1.0, max(0.0, (passes - 2) / 18)), 0.7)
 
 
-def _peak_rates(shape: Shape, steps: float, fine_tuning: bool) -> tuple[float, float]:
-    """AdamW's, and the whitened update's. A wider layer or a longer run takes smaller steps."""
+def _peak_rates(shape: Shape, steps: float, per_step: float, fine_tuning: bool) -> tuple[float, float]:
+    """AdamW's, and the whitened update's. A wider layer, a longer run or a smaller batch takes smaller steps."""
     rate, layer_rate = _RATES[shape.cell]
-    scale = min(1, 192 / shape.hidden) ** 0.5 * min(1, 1000 / max(1, steps)) ** 0.2
+    scale = min(1, 192 / shape.hidden) ** 0.5 * min(1, 1000 / max(1, steps)) ** 0.25
     if shape.has_lookups or shape.symbols > LARGE_ALPHABET:
-        rate, layer_rate = rate / 2, layer_rate * 0.8
+        rate *= 0.15 if shape.symbols > LARGE_ALPHABET else 0.3
+        layer_rate *= 0.5
+    else:
+        scale *= min(1, max(0.25, per_step / 2048)) ** 0.5
     if fine_tuning:
         scale /= 4
     return round(rate * scale, 5), layer_rate * scale

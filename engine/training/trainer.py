@@ -93,11 +93,11 @@ class Trainer:
                 # The table's rate falls more slowly, or the text read last would hardly be stored.
                 self.rows.step(each.rows, each.row_scales, each.embedded, plan.table_rate * rate_scale**0.4)
 
-        jobs: list[Callable[[], None]] = [update_table]
+        jobs: list[Callable[[], None]] = [update_table, update_dense]
         for place, layer in enumerate(self.layers):
             gradients = [each.layers[place] for each in found]
             jobs += layer.jobs(gradients, number, rate * plan.whitening, plan.weight_decay)
-        in_parallel([*jobs, update_dense], len(found))
+        in_parallel(jobs, len(found))
         for layer in self.layers:
             layer.finish()
         if (steps := number + 1) % _AVERAGE_EVERY == 0 or steps < _AVERAGE_EVERY * _AVERAGED_PARTS:

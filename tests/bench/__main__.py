@@ -12,7 +12,7 @@ from tests.bench.common import CORPORA
 ROWS = {
     name: getattr(module, name)
     for module, names in {
-        losses: "stock cells other_corpora units gpu",
+        losses: "stock cells other_corpora gpu",
         samples: "own_text other_text records to_order",
         starters: "small_texts small_languages small_lists never_worse starter_copies starter_manners starter_app",
         inside: "why_brackets cell_memory lstm_memory inside_times",

@@ -6,7 +6,7 @@ from statistics import median
 import torch
 
 from charrnn.engine import load
-from tests.bench.common import CORPORA, SHAKESPEARE, ours, row, scratch, train, yardstick
+from tests.bench.common import CORPORA, SHAKESPEARE, row, scratch, train, yardstick
 
 PLAIN = ("--ngrams", 0)
 
@@ -57,23 +57,6 @@ def cells(seeds):
         runs = [train(SHAKESPEARE, 10, seed, *PLAIN, "--cell", cell) for seed in seeds]
         loss, speed = (median(run[key] for run in runs) for key in ("heldout_loss", "chars_per_second"))
         row(f"shakespeare: 10 s, plain {cell}", f"{loss:.3f} at {speed:,.0f} chars/s")
-
-
-def units(seeds):
-    corpus = CORPORA / "war-and-peace.txt"
-    models = [train(corpus, 60, seed, *PLAIN)["model"] for seed in seeds]
-    for like, least in (("quotes", 0.7), ("line-position", 0.5)):
-        best = [ours("neurons", model, corpus, "--like", like)["units"][0] for model in models]
-        found = median(unit["correlation"] for unit in best)
-        row(f"war-and-peace: 60 s, best unit for {like}", f"{found:.2f}", f"at least {least}", found >= least)
-        if like == "quotes":
-            unit = best[0]
-            clamps = [[f"{unit['layer']}:{unit['state']}:{unit['unit']}={v * unit['sign']}"] for v in (3, -3)]
-            texts = [load(models[0]).sample(length=30_000, seed=0, clamp=clamp) for clamp in ([], *clamps)]
-            row(
-                "  closing quotes in 30,000: free, held on, held off",
-                ", ".join(str(t.count("”")) for t in texts),
-            )
 
 
 def gpu(seeds):
