@@ -87,7 +87,7 @@ class Network(nn.Module):
         if dropout.outputs is not None:
             h = h * dropout.outputs.to(h.dtype)
 
-        # 3. Score. With hashed inputs, x also takes a short cut to here, which leaves h free for longer things.
+        # 3. Score. With look-ups, x also takes a short cut to here, which leaves h free for longer things.
         h, x = h.flatten(0, 1), x.flatten(0, 1)  # (time × batch, …)
         if self.gate:  # how far to trust each part of the short cut, and the recalled character
             trust, recall_bonus = self.gate(torch.cat([h, x], dim=1)).split([self.shape.embedding, 1], dim=1)

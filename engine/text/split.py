@@ -31,7 +31,7 @@ class Split(ABC):
     holdout: int  # characters, or a list's items
     train_size: int  # characters
     padding = 1.0  # positions that a batch computes for each character that it scores
-    contexts: tuple[Context, ...]  # the hashed inputs that pay on such a corpus
+    contexts: tuple[Context, ...]  # the look-ups that pay on such a corpus
     blocks = 0  # how many places the held-out part comes from; 0 for the end of a text, or for a list
     train_spans: Spans
     scored: Spans  # what is held out, less any that is too common to score

@@ -219,7 +219,7 @@ class _Planner:
         """Whether there is enough time to train its recurrent weights, and enough text to feed them."""
         characters, size = self._characters_read(shape), self.split.train_size
         if shape.contexts:
-            # Hashed inputs store what they read in one pass, so with them speed is worth more than width.
+            # Look-ups store what they read in one pass, so with them speed is worth more than width.
             reads_per_weight = 25.0 if characters > size else 50.0
             weights_per_character = 0.7
         else:

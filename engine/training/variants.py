@@ -63,7 +63,7 @@ def design_comparison(
 def _varied(base: Design, own: Design, fields: list[str]) -> Design:
     """`base`, with only the varied setting taken from the design that the planner made for it."""
     changes = {field: (vars(own.shape) | vars(own.plan))[field] for field in fields}
-    if changes.get("contexts") == ():  # with no hashed inputs there is no table for them
+    if changes.get("contexts") == ():  # with no look-ups there is no table for them
         changes |= {"rows": 0, "gated": False}
     if hasattr(base.shape, fields[0]):
         return replace(base, shape=replace(base.shape, **changes))

@@ -81,9 +81,9 @@ class Options(ReadingOptions):
     dropout: float | None = None
     """The share of units silenced at each step."""
     ngrams: int | None = None
-    """The longest hashed n-gram, up to 8. 0 leaves the pure one-hot network, with no hashed inputs."""
+    """The longest n-gram among the look-ups, up to 8. 0 gives the plain network."""
     rows: int | None = None
-    """Rows in the table of hashed inputs, which is most of a model's size."""
+    """Rows in the table of look-ups, which is most of a model's size."""
     device: Device = "auto"
     """auto takes CUDA when it works."""
     threads: int | None = None
@@ -110,9 +110,7 @@ class Options(ReadingOptions):
         require("--rate", self.rate, 1e-12, 10**12)
         require("--ngrams", self.ngrams, 0, LONGEST_NGRAM)
         if self.rows and (self.ngrams in (0, 1) or (self.preset and self.ngrams is None)):
-            raise CharRNNError(
-                "--rows sizes the table of hashed inputs, and this network has none. Leave it out"
-            )
+            raise CharRNNError("--rows sizes the table of look-ups, and this network has none. Leave it out")
         choices = {"mode": Mode, "cell": Cell, "device": Device, "precision": Precision, "preset": Preset}
         for name, allowed in choices.items():
             if getattr(self, name) not in (None, *get_args(allowed)):

@@ -53,8 +53,8 @@ class Shape:
     layers: int
     hidden: int
     embedding: int
-    contexts: tuple[Context, ...] = ()  # the hashed inputs; none in a pure char-rnn
-    rows: int = 0  # table rows that the hashed inputs share
+    contexts: tuple[Context, ...] = ()  # the look-ups; none in a pure char-rnn
+    rows: int = 0  # table rows that the look-ups share
     gated: bool = False  # whether the state decides how far to trust the short cut and the recalled character
     stops_loops: bool = False  # whether recall is trusted less once a piece has been said twice running
 
@@ -65,12 +65,12 @@ class Shape:
 
     @property
     def ngrams(self) -> int:
-        """The most characters that one hashed input reads; 0 if there is none."""
+        """The most characters that one look-up reads; 0 if there is none."""
         return max((int(context) for context in self.contexts if context.isdigit()), default=0)
 
     @property
     def features(self) -> int:
-        """What the head reads: the top layer, and with hashed inputs the input too."""
+        """What the head reads: the top layer, and with look-ups the input too."""
         return self.hidden + (self.embedding if self.contexts else 0)
 
     def tensors(self) -> dict[str, tuple[int, ...]]:
