@@ -151,7 +151,7 @@ def test_recall_reaches_exactly_as_far(visit, model):
         assert odds == pytest.approx(model.predict(prime), abs=1e-4)
 
 
-@pytest.mark.parametrize("folder", ["format1", "format2"])
+@pytest.mark.parametrize("folder", ["format1", "format2", "format3"])
 def test_models_stored_earlier_run(visit, folder):
     model = load(shutil.copy(TESTS / folder / "finished.safetensors", "old.safetensors"))
     word = model.sample(length=40, seed=0).strip().split("\n")[0]

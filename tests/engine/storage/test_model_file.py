@@ -19,8 +19,8 @@ from charrnn.engine.storage.notes import read_notes
 from charrnn.engine.values.notes import MODEL, USER, Notes, Piece
 from tests.conftest import SMALL
 
-FORMAT_1, FORMAT_2 = (Path(__file__).parents[2] / name for name in ("format1", "format2"))
-every_format = pytest.mark.parametrize("folder", [FORMAT_1, FORMAT_2], ids=["1", "2"])
+FORMAT_1, FORMAT_2, FORMAT_3 = (Path(__file__).parents[2] / f"format{number}" for number in (1, 2, 3))
+every_format = pytest.mark.parametrize("folder", [FORMAT_1, FORMAT_2, FORMAT_3], ids=["1", "2", "3"])
 
 
 def opens_whole_or_is_refused_in_a_line(content, model):
@@ -161,10 +161,11 @@ def test_a_stored_run_still_resumes(folder):
     )  # processors round differently
 
 
-def test_stored_notes_still_open(home):
+@pytest.mark.parametrize(("folder", "continues"), [(FORMAT_2, ""), (FORMAT_3, "earlier:1")], ids=["2", "3"])
+def test_stored_notes_still_open(home, folder, continues):
     (home / "notes").mkdir(parents=True)
-    shutil.copy(FORMAT_2 / "notes.json", home / "notes/some-id.json")
-    piece = Piece("first", "The old cat", USER * 8 + MODEL * 3)
+    shutil.copy(folder / "notes.json", home / "notes/some-id.json")
+    piece = Piece("first", "The old cat", USER * 8 + MODEL * 3, continues)
     assert read_notes("some-id") == Notes("The ", ("A draft",), ("Catwick",), (piece,), "story-1")
 
 
