@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate
 
 import numpy as np
@@ -23,30 +23,38 @@ class Lean:
     """Lowers the score of each character that would spell a word that the training text lacks."""
 
     def __init__(self, symbols: str, own: OwnText) -> None:
-        self._vocabulary, self._nats = Vocabulary(symbols, own.words.split()), np.float32(own.lean)
+        self._vocabulary, self._own = Vocabulary(symbols, own.words.split()), own
+        self._letters = np.append(
+            np.where(self._vocabulary.ends_word, "", [*symbols]), ""
+        )  # and the start symbol
         self._in_word = lru_cache(_CACHED_SCORES // len(symbols))(self._work_out)
 
     def __call__(self, tail: str) -> Floats:
-        return self._in_word(self._vocabulary.last_word(tail))
+        word = self._vocabulary.last_word(tail)
+        return self._in_word(word, word[:1].isupper())
 
     def numbers(self, batch: Batch) -> Ids:
-        """For scoring in bulk: the word so far before each target, as a number. (time, batch)."""
-        time, adds = len(batch.scored), np.append(self._vocabulary.adds, "")  # the start symbol ends a word
-        texts = adds[batch.tokens[-time - LONGEST_WORD - 1 : -1]].T.tolist()
+        """For scoring in bulk: the word so far before each target, as a number, odd for a name. (time, batch)."""
+        time, numbers = len(batch.scored), {start: number for number, start in enumerate(self._starts)}
+
+        @cache
+        def number(word: str) -> int:
+            return 2 * numbers.get(self._vocabulary.lower(word), -1) + word[:1].isupper()
+
+        texts = self._letters[batch.tokens[-time - LONGEST_WORD - 1 : -1]].T.tolist()
         starts = (accumulate(text, lambda word, add: add and word[-LONGEST_WORD:] + add) for text in texts)
-        numbers = {start: number for number, start in enumerate(self._starts)}
-        return np.array([[numbers.get(start, -1) for start in each] for each in starts])[:, -time:].T
+        return np.array([[*map(number, each)] for each in starts])[:, -time:].T
 
     def by_number(self, numbers: Ids) -> Floats:
-        return np.array([self._in_word(self._starts[number]) for number in numbers.tolist()])
+        return np.array([self._in_word(self._starts[each // 2], each % 2 == 1) for each in numbers.tolist()])
 
     @cached_property
     def _starts(self) -> list[str]:
         """Of all the words; and last, one that no word has."""
         return [*{word[:end] for word in self._vocabulary.words for end in range(len(word) + 1)}, " "]
 
-    def _work_out(self, start: str) -> Floats:
-        return self._vocabulary.leaving(start) * -self._nats
+    def _work_out(self, start: str, is_name: bool) -> Floats:
+        return self._vocabulary.leaving(start) * -np.float32(self._own.lean + is_name * self._own.name_lean)
 
 
 lean_to = lru_cache(4)(Lean)  # a run makes a new stepper whenever its weights move

@@ -25,6 +25,7 @@ _SMALL_TEXT = 250_000  # characters; a network that has read more knows few word
 # The lean costs about 0.01 in held-out loss. It is lighter where new words are commoner than in English prose.
 _LEAN, _ENGLISH_SAID_ONCE = 1.6, 0.25
 _FEWEST_RECORDS, _ENOUGH_RECORDS = 3, 8
+_MOST_CAPITALS = 0.25  # of words
 _CUE_WORDS = 20
 _USUAL_RECORD = 2000  # characters; longer ones, such as conversations, are written only when asked for
 _LONGEST_LINE = 150  # on average, in a text that is made of lines and not of paragraphs
@@ -48,7 +49,10 @@ def study(split: Split, shape: Shape) -> tuple[Form | None, OwnText | None]:
     in_titles = words_in(" ".join(record.partition(END)[0] for record in records))
     has_new_titles = bool(form.labels) and _share_said_once(in_titles) > 0.25
     lean = round(_LEAN * _ENGLISH_SAID_ONCE / max(_ENGLISH_SAID_ONCE, _share_said_once(words)), 2)
-    return form, OwnText(" ".join(sorted(set(words))), lean, tuple(sorted(seen)), has_new_titles)
+    # A stranger's name stands out more than a stranger's word. But in German, a capital marks any noun.
+    spaced = text.split()
+    name_lean = lean if sum(word[0].isupper() for word in spaced) < _MOST_CAPITALS * len(spaced) else 0
+    return form, OwnText(" ".join(sorted(set(words))), lean, tuple(sorted(seen)), has_new_titles, name_lean)
 
 
 def with_language_cue(form: Form, split: Split) -> Form:

@@ -45,6 +45,7 @@ class OwnText:
     lean: float  # nats taken from the score of a character that would spell any other word
     seen: tuple[int, ...] = ()  # the `fingerprint` of each of its lines and records
     has_new_titles: bool = False  # whether each record has a name of its own, as recipes do and cards do not
+    name_lean: float = 0.0  # more, in a word that starts with a capital
 
 
 def fingerprint(text: str) -> int:

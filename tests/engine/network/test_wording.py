@@ -37,6 +37,12 @@ def test_the_lean_comes_before_the_temperature(model, exported, temperature):
         assert lowered[char] - lowered["t"] == pytest.approx(model.record.own.lean, abs=1e-3)
 
 
+def test_a_name_that_the_corpus_lacks_is_held_back_twice_as_hard(model, exported):
+    leaning, plain = (each.predict("The old cat forgot the harbour.\nFi") for each in (model, exported))
+    lowered = {char: np.log(plain[char] / leaning[char]) for char in "rn"}  # First
+    assert lowered["n"] - lowered["r"] == pytest.approx(2 * model.record.own.lean, abs=1e-3)
+
+
 @pytest.mark.parametrize("per_line", [False, True])
 def test_score_and_predict_lean_alike(model, per_line):
     text = "The old carts, " + "a" * 50 + "n apple Thought"
