@@ -49,7 +49,7 @@ def study(split: Split, shape: Shape) -> tuple[Form | None, OwnText | None]:
     in_titles = words_in(" ".join(record.partition(END)[0] for record in records))
     has_new_titles = bool(form.labels) and _share_said_once(in_titles) > 0.25
     lean = round(_LEAN * _ENGLISH_SAID_ONCE / max(_ENGLISH_SAID_ONCE, _share_said_once(words)), 2)
-    # A stranger's name stands out more than a stranger's word. But in German, a capital marks any noun.
+    # A stranger's name stands out more than a stranger's word. But many capitals no longer mark names.
     spaced = text.split()
     name_lean = lean if sum(word[0].isupper() for word in spaced) < _MOST_CAPITALS * len(spaced) else 0
     return form, OwnText(" ".join(sorted(set(words))), lean, tuple(sorted(seen)), has_new_titles, name_lean)

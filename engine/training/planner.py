@@ -54,7 +54,7 @@ def make_plan(
     if parent:
         new_symbols = np.flatnonzero(Alphabet(parent.record.alphabet).lookup(corpus.alphabet.symbols) < 0)
         plan = replace(plan, new_symbols=tuple(new_symbols.tolist()))
-    if parent and parent.is_starter:
+    if parent and parent.is_starter_for(split):
         firm = None if parent.record.is_list else firmness(split, form, parent.strangeness)
         plan = planner.placed(fine_tuned(plan, split, options, firm))
     _require_room(shape, plan, split, machine)

@@ -19,6 +19,7 @@ from charrnn.engine.values.record import Record
 
 _LARGEST_TEXT, _LARGEST_LIST = 300_000, 60_000  # characters; on more, a run from scratch soon catches up
 _SMALLEST = 100
+_WELL_READ = 30_000_000  # characters
 _MEASURED = 480  # characters
 _MOST_CODE = 0.025  # the share of characters that only code has many of
 _LONGEST_NAME = 25  # characters, on average; longer items are sentences
@@ -36,9 +37,11 @@ class Parent(NamedTuple):
     weights: Weights
     strangeness: float = 0.0  # its loss on the corpus, as a share of that from letter frequencies alone
 
-    @property
-    def is_starter(self) -> bool:
-        return any(READY_MODELS[name].path == self.path for name in (*_FOR_TEXT, _FOR_NAMES))
+    def is_starter_for(self, split: Split) -> bool:
+        """One that ships, or for a small corpus any model that has read as widely, such as an earlier release's."""
+        is_shipped = any(READY_MODELS[name].path == self.path for name in (*_FOR_TEXT, _FOR_NAMES))
+        is_well_read = self.record.shape.has_lookups and self.record.progress.characters > _WELL_READ
+        return is_shipped or (is_well_read and split.train_size <= _LARGEST_TEXT)
 
 
 def read_parent(path: Path) -> Parent:

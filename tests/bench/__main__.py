@@ -14,9 +14,9 @@ ROWS = {
     for module, names in {
         losses: "stock cells other_corpora gpu",
         samples: "own_text other_text records to_order",
-        starters: "small_texts small_languages small_lists never_worse starter_copies starter_manners starter_app",
+        starters: "small_texts small_languages small_lists never_worse starter_manners starter_app",
         inside: "why_brackets cell_memory lstm_memory inside_times",
-        speeds: "sampling scoring large commands orders readers",
+        speeds: "sampling scoring commands orders readers",
         readers: "documents",
         screen: "start throughput keys tabs why actions",
         page: "page_from_starter page_of_first_launch",

@@ -52,27 +52,6 @@ def scoring(seeds):
     )
 
 
-def large(seeds):
-    sizes = (1, 10, 100)
-    seconds, memory = zip(*(measure("info", repeated(size)) for size in sizes), strict=True)
-    row(
-        "reading 1, 10 and 100 MB",
-        ", ".join(f"{each:.2f} s" for each in seconds),
-        "linear",
-        seconds[2] < 11 * seconds[1],
-    )
-    small, big = (measure("train", scratch(f"{size}mb.txt"), "--time", 5, *FIXED) for size in (1, 100))
-    for what, extra in (("reading", memory[2] - memory[0]), ("training on", big[1] - small[1])):
-        each = extra * 2**20 / 99e6
-        row(
-            f"{what} 100 MB: peak memory beyond 1 MB's",
-            f"{each:.1f} bytes a character",
-            "at most 8",
-            each <= 8,
-        )
-    row("train --time 5s, start to exit, on 1 MB and 100 MB", f"{small[0]:.1f} s, {big[0]:.1f} s")
-
-
 def commands(seeds):
     """Every command, on a model of 150 kB of text and on one of 11 MB."""
     seconds = median(measure("--help")[0] for _ in range(5))

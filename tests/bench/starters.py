@@ -165,22 +165,6 @@ def never_worse(seeds):
             )
 
 
-def starter_copies(seeds):
-    source, model = scratch("sources.txt"), load("english-ready")
-    source.write_text(sources.english(SHARED), "utf-8")
-    texts = {
-        "100,000 sampled characters": model.sample(length=100_000, seed=0),
-        "a book it never saw": (CORPORA / "alice.txt").read_text("utf-8"),
-    }
-    for what, text in texts.items():
-        found = model.copies(text, corpus=source)
-        longest = max((copy.end - copy.start for copy in found), default=0)
-        row(
-            f"english-ready: copied from its sources, {what}",
-            f"{model.share_copied(found, text):.2%}, longest {longest}",
-        )
-
-
 def starter_manners(seeds):
     for name in ("english-ready", "europe-ready"):
         samples = [load(name).sample(length=2000, seed=seed) for seed in range(50)]

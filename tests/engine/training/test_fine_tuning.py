@@ -1,4 +1,6 @@
 import random
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -23,6 +25,13 @@ def test_cards_are_trained_harder_than_an_essay_and_a_long_text_is_read_once(sha
     book = design(saved((shared / "corpora/war-and-peace.txt").read_text("utf-8")[:250_000]))
     read = book.plan.steps * book.plan.batch * book.plan.window * book.plan.in_order_share
     assert read == pytest.approx(book.split.train_size, rel=0.02)
+
+
+def test_a_copy_of_a_starter_is_fine_tuned_as_the_starter_is(shared):
+    essay = load_corpus(shared / "small/modest-proposal.txt")
+    copy = Path(shutil.copy(load("english-ready").path, "copy.safetensors"))
+    shipped, copied = (design_run(essay, Options(), print, parent).plan for parent in (None, copy))
+    assert (copied.steps, copied.rate) == (shipped.steps, shipped.rate)
 
 
 def test_cold_streams_start_as_unprimed_writing_does(shared):
