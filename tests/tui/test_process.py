@@ -55,9 +55,14 @@ def test_the_app_in_tmux_saves_its_run_on_the_way_out(prose, ending):
     assert load("prose-1").record.progress.train_loss < 1
 
 
+def wait_for_training(app):
+    app.wait_for("live weights")
+    app.idle(1.5)  # the stream starts just before the first step
+
+
 def test_a_terminal_that_vanishes_ends_the_app_and_frees_the_run(cli, prose):
     with TerminalApp(prose, *ENDLESS) as app:
-        app.wait_for("held-out")
+        wait_for_training(app)
         app.hang_up()
         assert app.process.wait(60) == 0
     assert cli("resume", "prose-1", "--steps", 1, "--json").json["steps"] > 1
@@ -65,7 +70,7 @@ def test_a_terminal_that_vanishes_ends_the_app_and_frees_the_run(cli, prose):
 
 def test_a_failed_save_is_a_failure_even_with_no_terminal_to_tell(prose):
     with TerminalApp(prose, "-o", "stick/run.safetensors", *ENDLESS) as app:
-        app.wait_for("held-out")
+        wait_for_training(app)
         shutil.rmtree("stick")
         app.hang_up()
         assert app.process.wait(60) == 1
@@ -94,7 +99,7 @@ def test_nothing_typed_is_lost(model, ending):
 
 def test_sigterm_saves_the_app_and_restores_the_terminal(prose):
     with TerminalApp(prose, *ENDLESS) as app:
-        app.wait_for("held-out")
+        wait_for_training(app)
         app.process.terminate()
         until(lambda: app.idle(0.05) or app.process.poll() is not None)
         assert app.process.returncode == 0 and app.modes() == app.modes_before

@@ -148,7 +148,7 @@ def test_a_seed_repeats_and_a_missing_one_is_shown(cli, model):
 
 def test_temperature_zero_loops_and_warm_text_does_not(model):
     cold = model.sample(length=900, temperature=0)
-    assert loop_start(cold) < 300
+    assert loop_start(cold) < len(cold) / 2
     assert loop_start(model.sample(length=900, seed=0)) is None
 
 

@@ -92,10 +92,17 @@ def test_a_changed_or_missing_corpus_is_named(cli, prose):
 def test_fine_tuning_grows_the_alphabet_and_leaves_the_parent_alone(model):
     before = model.path.read_bytes()
     Path("cafe.txt").write_text("Café 42 is open. " * 100, encoding="utf-8")
-    barely = train("cafe.txt", parent=model.path, steps=1, rate=1e-9, **SMALL)
+    untrained = start_run(design_run(load_corpus("cafe.txt"), Options(steps=1), print, model.path), print)
+    untrained.close()
+    barely = load(untrained.path)
     parent = load(model.path)
     barely.record.own = parent.record.own = None  # each leans to its own corpus's words
-    assert barely.score(story(5)).loss == pytest.approx(parent.score(story(5)).loss, abs=0.05)
+    for prime in ("The old ", story(2)):
+        inherited, known = barely.predict(prime), parent.predict(prime)
+        share = sum(inherited[char] for char in known)  # the rest goes to the new symbols
+        assert share > 0.8 and {char: inherited[char] / share for char in known} == pytest.approx(
+            known, abs=0.01
+        )
     child = train("cafe.txt", parent=model.path, steps=150, **SMALL)
     assert set(child.record.alphabet) == set(model.record.alphabet + "Café 42 is open.")
     assert child.sample("Café 4", 4, temperature=0) == "Café 42 is"
