@@ -74,9 +74,8 @@ def list_(*, as_json: AsJson = False) -> None:
     write(f"Saved runs: {amount(sum(run.bytes for run in listed.runs), 'B')} in all\n" if listed.runs else "")
     for run in listed.runs:
         facts = run.facts()
-        if shape := run.shape:
-            table = f" and {amount(shape.lookup_weights)} in look-ups" * shape.has_lookups
-            facts.insert(1, f"{amount(shape.layer_weights)} weights in layers{table}")
+        if run.shape:
+            facts.insert(1, run.shape.size)
         write(f"  {one_line(run.name):21} {' · '.join(facts)}\n")
 
 
